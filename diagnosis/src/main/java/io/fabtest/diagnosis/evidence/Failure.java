@@ -1,0 +1,72 @@
+package io.fabtest.diagnosis.evidence;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why one side of a case ended early.
+ *
+ * @param call the libfabric call that failed, such as "fi_mr_reg"
+ * @param err the positive libfabric error number, or a dead process's exit status
+ * @param errData the error entry's {@code err_data}, in hex
+ * @param bytes the memory that a failed registration needed
+ * @param blockers for {@link Kind#NO_MATCH}, the hints whose removal makes fi_getinfo succeed
+ */
+public record Failure(
+    Kind kind,
+    String message,
+    @Nullable String call,
+    int err,
+    int provErrno,
+    @Nullable String errData,
+    long bytes,
+    List<String> blockers) {
+
+  /** The ways a side can end early. */
+  public enum Kind {
+    /** The launcher ended, or gave no shell in time. Its own words are in the log. */
+    LAUNCH_FAILED,
+    /** The host has no fabtest at the path in the message. */
+    FABTEST_MISSING,
+    /** The host has no Java 17 or later. */
+    JAVA_MISSING,
+    /** The host runs another version of fabtest. */
+    VERSION_DIFFERS,
+    /** libfabric could not be loaded. */
+    LIBRARY_MISSING,
+    /** fi_getinfo offers nothing of this provider, even with no other hint. */
+    NO_PROVIDER,
+    /** The provider runs here, but not on the device, fabric or address that was asked for. */
+    NO_DEVICE,
+    /** The provider runs here, but lacks something that the test needs: a skip. */
+    NO_MATCH,
+    /** No device or address of this host can reach the peer. */
+    NO_ROUTE,
+    /** A call returned an error. */
+    CALL,
+    /** An event queue gave an error entry. */
+    EQ_ERROR,
+    /** A completion queue gave an error entry. */
+    CQ_ERROR,
+    /** Bytes or CQ data arrived changed. */
+    CORRUPT,
+    /** The provider did not behave as the test requires. */
+    EXPECTATION,
+    /** A measurement fell short of a configured minimum. */
+    TOO_SLOW,
+    /** Neither side made progress within the limit. */
+    STALLED,
+    /** The supervisor stopped this side because the other had ended early. */
+    STOPPED,
+    /** The process died. */
+    CRASHED,
+    /** The process is there but no longer answers. */
+    UNRESPONSIVE,
+    /** The test's own code threw an exception; its stack trace is in the log. */
+    INTERNAL
+  }
+
+  public static Failure of(Kind kind, String message) {
+    return new Failure(kind, message, null, 0, 0, null, 0, List.of());
+  }
+}

@@ -1,0 +1,23 @@
+package io.fabtest.diagnosis.evidence;
+
+import java.util.List;
+
+/**
+ * A small experiment run after a stall, on fresh endpoints.
+ *
+ * @param failures how the sides that did not finish it ended; empty if it passed
+ */
+public record Probe(Kind kind, long size, List<Failure> failures) {
+
+  /** What was tried. */
+  public enum Kind {
+    /** A connection made directly on the core provider, whose errors rxm would hide. */
+    CONNECT,
+    /** One message of {@code size} bytes each way. */
+    TRANSFER
+  }
+
+  public boolean passed() {
+    return failures.isEmpty();
+  }
+}

@@ -1,0 +1,19 @@
+package io.fabtest.diagnosis.evidence;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code fi_info} that a worker chose.
+ *
+ * @param domain the device (mlx5_0) for verbs, the interface for socket providers
+ * @param address its IP address, if it has one
+ * @param info the whole structure, as {@code fi_tostr} prints it
+ */
+public record Selection(
+    String provider,
+    String fabric,
+    String domain,
+    @Nullable String address,
+    long txSize,
+    long rxSize,
+    String info) {}

@@ -1,0 +1,31 @@
+package io.fabtest.diagnosis.evidence;
+
+import io.fabtest.diagnosis.host.HostFacts;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one worker saw.
+ *
+ * @param facts the host as it was just after the case; kept only if the case did not pass
+ * @param library the libfabric that the worker loaded
+ * @param env the worker's libfabric and verbs variables (FI_*, RDMAV_*, IBV_*, MLX5_*)
+ * @param selection what the worker opened, if it got that far
+ * @param failure why it ended early; null if it finished
+ * @param activity what it was doing when it ended early
+ * @param log its standard error, which holds libfabric's log at level warn
+ * @param counters the device's port and hardware error counters that changed, with the change
+ */
+public record Side(
+    Role role,
+    String host,
+    @Nullable HostFacts facts,
+    @Nullable Library library,
+    Map<String, String> env,
+    @Nullable Selection selection,
+    @Nullable Failure failure,
+    @Nullable Activity activity,
+    List<Step> steps,
+    List<String> log,
+    Map<String, Long> counters) {}

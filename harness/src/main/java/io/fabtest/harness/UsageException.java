@@ -1,0 +1,14 @@
+package io.fabtest.harness;
+
+/** Wrong flags, configuration or input. The message is all that the user sees: exit code 2. */
+public final class UsageException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  public UsageException(String message) {
+    super(message);
+  }
+
+  public UsageException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

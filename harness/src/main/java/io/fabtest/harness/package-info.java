@@ -1,0 +1,5 @@
+/** Plans cases, starts and watches workers, and records results. */
+@NullMarked
+package io.fabtest.harness;
+
+import org.jspecify.annotations.NullMarked;
