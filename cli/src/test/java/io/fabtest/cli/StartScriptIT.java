@@ -1,0 +1,36 @@
+package io.fabtest.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabtest.cli.Fabtest.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StartScriptIT {
+  @TempDir Path folder;
+
+  @Test
+  void worksThroughASymlink() throws IOException {
+    Path link =
+        Files.createSymbolicLink(folder.resolve("a link"), Fabtest.HOME.resolve("bin/fabtest"));
+
+    Outcome help = Fabtest.program(link, "--help").run().exited(0);
+
+    assertThat(help.stdout()).contains("Usage:");
+    assertThat(help.stderr()).isEmpty();
+  }
+
+  @Test
+  void refusesAnOldJavaInOneLine() throws IOException {
+    Files.createDirectory(folder.resolve("bin"));
+    Files.createFile(folder.resolve("bin/java")).toFile().setExecutable(true);
+    Files.writeString(folder.resolve("release"), "JAVA_VERSION=\"11.0.2\"\n");
+
+    Outcome worker = Fabtest.command("worker").env("JAVA_HOME", folder.toString()).run().exited(69);
+
+    assertThat(worker.stderr()).hasLineCount(1).contains("Java 11.0.2", "Java 17 or newer");
+  }
+}
