@@ -1,0 +1,153 @@
+package io.fabtest.reports;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingText;
+import io.fabtest.harness.result.CaseResult;
+import io.fabtest.harness.result.Measurement;
+import io.fabtest.harness.result.RunListener;
+import io.fabtest.harness.result.RunResult;
+import io.fabtest.harness.result.Status;
+import io.fabtest.reports.Screen.Style;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a run as it goes: live progress on a terminal, plain lines in a pipe. */
+public final class ConsoleReport implements RunListener {
+  private static final String INDENT = "    ";
+  private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final int LONGEST_PLAIN_YAML_KEY = 1000;
+
+  private final Screen screen;
+  private final @Nullable PrintWriter yaml;
+  private final Set<String> explained = new HashSet<>();
+  private List<String> conditions = List.of();
+  private String counter = "";
+  private String running = "";
+  private long progressNanos;
+  private boolean yamlBegun;
+
+  /**
+   * A report on standard output.
+   *
+   * @param machineReadable gives {@code out} only fabtests' {@code -m} YAML, and standard error the
+   *     rest
+   */
+  public ConsoleReport(PrintWriter out, boolean machineReadable) {
+    this(
+        machineReadable
+            ? Screen.on(new PrintWriter(System.err, true, Charset.defaultCharset()), 2)
+            : Screen.on(out, 1),
+        machineReadable ? out : null);
+  }
+
+  ConsoleReport(Screen screen, @Nullable PrintWriter yaml) {
+    this.screen = screen;
+    this.yaml = yaml;
+  }
+
+  @Override
+  public synchronized void started(int number, int total, String provider, String name) {
+    counter = Text.format("[%" + Integer.toString(total).length() + "d/%d] ", number, total);
+    running = counter + "running  " + provider + "  " + name;
+    progress(running);
+  }
+
+  @Override
+  public synchronized void measured(Measurement measurement) {
+    if (screen.live() || System.nanoTime() - progressNanos > QUIET_NANOS) {
+      progress(running + "  (" + Measurements.best(List.of(measurement)) + ")");
+    }
+  }
+
+  @Override
+  public synchronized void finished(CaseResult result) {
+    printConditions(result);
+    screen.print(
+        counter,
+        style(result.status()),
+        Text.format("%-7s", Text.name(result.status())),
+        "  " + result.provider() + "  " + result.name() + "  (" + Text.seconds(result.durationMillis()) + ")");
+    printMeasurements(result);
+    if (result.status() == Status.SKIPPED || result.status() == Status.EXPECTED_FAILURE) {
+      screen.print(INDENT + Text.line(Cases.why(result)));
+      return;
+    }
+    printFindings(result.findings(), result.status() == Status.FAILED);
+    if (result.status() == Status.FAILED && result.findings().isEmpty()) {
+      screen.print(INDENT + Text.line(Cases.why(result)));
+    }
+  }
+
+  /** Ends the report with the result table, the run's findings and how to repeat each failure. */
+  public synchronized void summary(RunResult run) {
+    ConsoleSummary.print(run, screen);
+  }
+
+  private void progress(String line) {
+    screen.progress(line);
+    progressNanos = System.nanoTime();
+  }
+
+  /** Says where the numbers come from, whenever that changes. */
+  private void printConditions(CaseResult result) {
+    List<String> now =
+        result.evidence().sides().stream()
+            .filter(side -> side.selection() != null)
+            .map(side -> result.provider() + "  " + Cases.conditions(side))
+            .toList();
+    if (!conditions.containsAll(now)) {
+      now.forEach(line -> screen.print(Style.BOLD, line));
+      conditions = now;
+    }
+  }
+
+  private void printMeasurements(CaseResult result) {
+    List<Measurement> measurements = result.measurements();
+    if (measurements.isEmpty()) {
+      return;
+    }
+    if (yaml != null) {
+      printYaml(yaml, result);
+      return;
+    }
+    screen.print(INDENT, Style.DIM, Measurements.caption(measurements), "");
+    screen.print(INDENT, Measurements.table(measurements));
+  }
+
+  /** One document for the whole run, with a key for each case. */
+  private void printYaml(PrintWriter out, CaseResult result) {
+    if (!yamlBegun) {
+      out.println("---");
+      yamlBegun = true;
+    }
+    String key = TextNode.valueOf(Text.line(result.command())).toString();
+    out.println(key.length() > LONGEST_PLAIN_YAML_KEY ? "? " + key + "\n:" : key + ":");
+    result.measurements().forEach(measurement -> out.println(Measurements.yaml(measurement)));
+    out.flush();
+  }
+
+  /** One fault often fails many cases, so each finding is told in full only once. */
+  private void printFindings(List<Finding> findings, boolean failed) {
+    for (Finding finding : findings) {
+      if (explained.add(Cases.headline(finding))) {
+        FindingText.of(List.of(finding)).lines().forEach(line -> screen.print(INDENT + line));
+      } else if (failed) {
+        screen.print(INDENT + Text.line(Cases.headline(finding)) + " (as above)");
+      }
+    }
+  }
+
+  private static Style style(Status status) {
+    return switch (status) {
+      case PASSED -> Style.GREEN;
+      case FAILED -> Style.RED;
+      case SKIPPED, EXPECTED_FAILURE -> Style.YELLOW;
+    };
+  }
+}

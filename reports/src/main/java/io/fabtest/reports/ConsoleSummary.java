@@ -1,0 +1,74 @@
+package io.fabtest.reports;
+
+import io.fabtest.diagnosis.FindingText;
+import io.fabtest.harness.result.CaseResult;
+import io.fabtest.harness.result.RunResult;
+import io.fabtest.harness.result.Status;
+import io.fabtest.reports.Screen.Style;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The end of a run on the console. What needs acting on comes last, where the eye is. */
+final class ConsoleSummary {
+  private ConsoleSummary() {}
+
+  static void print(RunResult run, Screen screen) {
+    if (!run.cases().isEmpty()) {
+      screen.print("");
+      screen.print("", table(run.cases()));
+    }
+    List<CaseResult> failed =
+        run.cases().stream().filter(result -> result.status() == Status.FAILED).toList();
+    Cases.by(Cases::why, failed).forEach((why, cases) -> printFailures(why, cases, screen));
+    if (!run.findings().isEmpty()) {
+      screen.print("");
+      screen.print(FindingText.of(run.findings()).stripTrailing());
+    }
+    screen.print("");
+    Cases.cutShort(run).ifPresent(note -> screen.print(Style.YELLOW, note));
+    boolean bad = !failed.isEmpty() || !Cases.runErrors(run).isEmpty();
+    screen.print(
+        bad ? Style.RED : run.count(Status.PASSED) > 0 ? Style.GREEN : Style.YELLOW,
+        Cases.tally(run.cases()) + " in " + Text.seconds(run.durationMillis()));
+  }
+
+  /** A row for each test, however many cases it has, and a column for each provider. */
+  static Table table(List<CaseResult> cases) {
+    List<String> providers = cases.stream().map(CaseResult::provider).distinct().toList();
+    List<String> header = new ArrayList<>(List.of("test"));
+    header.addAll(providers);
+    List<List<String>> rows = new ArrayList<>();
+    Cases.by(CaseResult::test, cases)
+        .forEach(
+            (test, ofTest) -> {
+              List<String> row = new ArrayList<>(List.of(test));
+              providers.forEach(provider -> row.add(cell(ofTest, provider)));
+              rows.add(row);
+            });
+    return new Table(header, rows, header.size());
+  }
+
+  private static String cell(List<CaseResult> ofTest, String provider) {
+    List<CaseResult> cases = ofTest.stream().filter(c -> c.provider().equals(provider)).toList();
+    if (cases.isEmpty()) {
+      return "-";
+    }
+    String tally = Cases.tally(cases).replace("failed", "FAILED");
+    String best =
+        Measurements.best(
+            cases.stream()
+                .filter(result -> result.status() == Status.PASSED)
+                .flatMap(result -> result.measurements().stream())
+                .toList());
+    return best.isEmpty() ? tally : tally + " (" + best + ")";
+  }
+
+  private static void printFailures(String why, List<CaseResult> cases, Screen screen) {
+    screen.print("");
+    screen.print("", Style.RED, cases.size() + " failed", " with " + why);
+    for (CaseResult result : cases) {
+      String command = result.command();
+      screen.print("  " + Text.line(command.isEmpty() ? Cases.id(result) : "repeat: " + command));
+    }
+  }
+}

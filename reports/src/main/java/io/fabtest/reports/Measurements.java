@@ -1,0 +1,107 @@
+package io.fabtest.reports;
+
+import static io.fabtest.reports.Text.format;
+
+import io.fabtest.harness.result.Measurement;
+import io.fabtest.harness.result.Measurement.Direction;
+import io.fabtest.harness.result.Measurement.Latency;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A benchmark's figures as text: fabtests' columns first, then ours. */
+final class Measurements {
+  private Measurements() {}
+
+  static Table table(List<Measurement> all) {
+    boolean latency = all.stream().anyMatch(m -> m.latency() != null);
+    boolean link = all.stream().anyMatch(m -> m.linkShare() != null);
+    List<String> header =
+        new ArrayList<>(
+            List.of("bytes", "iters", "total", "time", "MB/sec", "usec/xfer", "Mxfers/sec", "Gbit/s"));
+    if (latency) {
+      header.addAll(List.of("p50", "p99", "p99.9", "max"));
+    }
+    if (link) {
+      header.add("link");
+    }
+    return new Table(header, all.stream().map(m -> row(m, latency, link)).toList(), 3);
+  }
+
+  private static List<String> row(Measurement m, boolean latency, boolean link) {
+    List<String> row = new ArrayList<>();
+    row.add(Text.size(m.size()));
+    row.add(Text.count(m.iterations()));
+    row.add(Text.size(totalBytes(m)));
+    row.add(format("%.2fs", m.seconds()));
+    row.add(format("%.2f", m.mbPerSec()));
+    row.add(format("%.2f", m.usecPerXfer()));
+    row.add(format("%.3f", m.messagesPerSec() / 1e6));
+    row.add(format("%.3f", m.gbitPerSec()));
+    if (latency) {
+      Latency l = m.latency();
+      row.addAll(
+          l == null
+              ? List.of("-", "-", "-", "-")
+              : List.of(l.p50(), l.p99(), l.p999(), l.max()).stream()
+                  .map(usec -> format("%.2f", usec))
+                  .toList());
+    }
+    if (link) {
+      Double share = m.linkShare();
+      row.add(share == null ? "-" : format("%.1f%%", share * 100));
+    }
+    return row;
+  }
+
+  /** How to read the table; empty if the results do not say. */
+  static String caption(List<Measurement> all) {
+    return all.stream()
+        .map(Measurement::direction)
+        .distinct()
+        .map(Measurements::describe)
+        .collect(Collectors.joining("; "));
+  }
+
+  private static String describe(Direction direction) {
+    return switch (direction) {
+      case CLIENT_TO_SERVER -> "client to server";
+      case SERVER_TO_CLIENT -> "server to client";
+      case BOTH_WAYS -> "both ways at once; the figures count one side's bytes";
+      case PING_PONG -> "ping-pong; latencies are half a round trip, in usec";
+      case UNKNOWN -> "";
+    };
+  }
+
+  /** The figure that a reader looks for: a ping-pong's lowest latency, or else peak bandwidth. */
+  static String best(List<Measurement> all) {
+    if (all.isEmpty()) {
+      return "";
+    }
+    if (all.stream().allMatch(m -> m.direction() == Direction.PING_PONG)) {
+      Measurement m = all.stream().min(Comparator.comparingDouble(Measurement::usecPerXfer)).get();
+      return format("%.2f usec at %s", m.usecPerXfer(), Text.size(m.size()));
+    }
+    Measurement m = all.stream().max(Comparator.comparingDouble(Measurement::mbPerSec)).get();
+    return format("%.2f MB/sec at %s", m.mbPerSec(), Text.size(m.size()));
+  }
+
+  /** One item of fabtests' {@code -m} list. */
+  static String yaml(Measurement m) {
+    return format(
+        "- { xfer_size: %d, iterations: %d, total: %d, time: %f, MB/sec: %f, usec/xfer: %f,"
+            + " Mxfers/sec: %f }",
+        m.size(),
+        m.iterations(),
+        totalBytes(m),
+        m.seconds(),
+        m.mbPerSec(),
+        m.usecPerXfer(),
+        m.messagesPerSec() / 1e6);
+  }
+
+  private static long totalBytes(Measurement m) {
+    return m.size() * m.iterations() * (m.direction() == Direction.PING_PONG ? 2 : 1);
+  }
+}

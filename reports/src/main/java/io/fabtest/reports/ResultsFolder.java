@@ -1,0 +1,114 @@
+package io.fabtest.reports;
+
+import io.fabtest.harness.Json;
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.result.RunResult;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The folder that holds one run. Whatever goes wrong with it is a {@link UsageException}. */
+public final class ResultsFolder {
+  static final String RESULTS = "results.json";
+  private static final String JUNIT = "junit.xml";
+  private static final String CSV = "results.csv";
+  private static final String ALLURE = "allure-results";
+  private static final String HTML = "report.html";
+  private static final List<String> REPORTS = List.of(JUNIT, CSV, ALLURE, HTML);
+
+  private final Path path;
+  private final boolean overwrite;
+  private boolean claimed;
+
+  private ResultsFolder(Path path, boolean overwrite) {
+    this.path = path;
+    this.overwrite = overwrite;
+  }
+
+  /**
+   * A writable folder for a new run. An earlier run in it stays until the first {@link #save}.
+   *
+   * @param out the folder, or null for a new one under ./fabtest-results
+   */
+  public static ResultsFolder create(@Nullable Path out, boolean overwrite) {
+    Path root = out == null ? Path.of("fabtest-results") : out;
+    try {
+      if (!Files.isDirectory(root)) {
+        Files.createDirectories(root);
+      }
+      ResultsFolder folder = new ResultsFolder(out == null ? newFolderIn(root) : root, overwrite);
+      folder.refuseEarlierRun();
+      Disk.checkWritable(folder.path);
+      return folder;
+    } catch (IOException e) {
+      throw new UsageException(
+          "cannot write results to " + root + ": " + Disk.why(e) + ". Name another with --out.", e);
+    }
+  }
+
+  /** The folder of a saved run, to write its reports again. */
+  public static ResultsFolder of(Path dirOrFile) {
+    Path folder = Files.isDirectory(dirOrFile) ? dirOrFile : dirOrFile.resolveSibling("");
+    return new ResultsFolder(folder, false);
+  }
+
+  /** The run saved in a folder, or in a results.json under any name. */
+  public static RunResult read(Path dirOrFile) {
+    return ResultsFile.read(Files.isDirectory(dirOrFile) ? dirOrFile.resolve(RESULTS) : dirOrFile);
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** Replaces results.json in one step. If that fails, what was saved before is still there. */
+  public synchronized void save(RunResult run) {
+    if (!claimed) {
+      refuseEarlierRun();
+      History.keep(path);
+    }
+    Disk.write(
+        path.resolve(RESULTS),
+        out -> Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, run));
+    if (!claimed) {
+      REPORTS.forEach(stale -> Disk.delete(path.resolve(stale)));
+      claimed = true;
+    }
+  }
+
+  /** Writes every report, report.html only if asked, and returns the file to name to the user. */
+  public synchronized Path writeReports(RunResult run, boolean html) {
+    Disk.write(path.resolve(JUNIT), out -> JunitXml.write(run, out));
+    return path.resolve(RESULTS);
+  }
+
+  private void refuseEarlierRun() {
+    boolean used =
+        Files.exists(path.resolve(RESULTS))
+            || REPORTS.stream().map(path::resolve).anyMatch(Files::exists);
+    if (used && !overwrite) {
+      throw new UsageException(
+          path + " already holds a run. Name another folder, or replace it with --overwrite.");
+    }
+  }
+
+  /** Making a directory is atomic, so runs that start in the same second each get their own. */
+  static Path newFolderIn(Path root) throws IOException {
+    String time =
+        DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss")
+            .format(LocalDateTime.now(ZoneId.systemDefault()));
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return Files.createDirectory(root.resolve(attempt == 1 ? time : time + "-" + attempt));
+      } catch (FileAlreadyExistsException taken) {
+        continue;
+      }
+    }
+  }
+}
