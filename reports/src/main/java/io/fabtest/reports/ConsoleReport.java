@@ -72,7 +72,13 @@ public final class ConsoleReport implements RunListener {
         counter,
         style(result.status()),
         Text.format("%-7s", Text.name(result.status())),
-        "  " + result.provider() + "  " + result.name() + "  (" + Text.seconds(result.durationMillis()) + ")");
+        "  "
+            + result.provider()
+            + "  "
+            + result.name()
+            + "  ("
+            + Text.seconds(result.durationMillis())
+            + ")");
     printMeasurements(result);
     if (result.status() == Status.SKIPPED || result.status() == Status.EXPECTED_FAILURE) {
       screen.print(INDENT + Text.line(Cases.why(result)));
@@ -134,12 +140,10 @@ public final class ConsoleReport implements RunListener {
 
   /** One fault often fails many cases, so each finding is told in full only once. */
   private void printFindings(List<Finding> findings, boolean failed) {
-    for (Finding finding : findings) {
-      if (explained.add(Cases.headline(finding))) {
-        FindingText.of(List.of(finding)).lines().forEach(line -> screen.print(INDENT + line));
-      } else if (failed) {
-        screen.print(INDENT + Text.line(Cases.headline(finding)) + " (as above)");
-      }
+    if (explained.addAll(findings.stream().map(Cases::headline).toList())) {
+      FindingText.of(findings).lines().forEach(line -> screen.print(INDENT + line));
+    } else if (failed && !findings.isEmpty()) {
+      screen.print(INDENT + Text.line(Cases.headline(findings.get(0))) + " (as above)");
     }
   }
 

@@ -16,8 +16,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes a results.json that holds less than today's records: an older one, or one with only
- * the required fields. Afterwards no component is null unless it is marked so.
+ * Completes a results.json that holds less than today's records: an older one, or one with only the
+ * required fields. Afterwards no component is null unless it is marked so.
  */
 final class Defaults {
   private static final Map<Class<?>, Set<String>> REQUIRED =

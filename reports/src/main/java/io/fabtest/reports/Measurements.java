@@ -19,7 +19,8 @@ final class Measurements {
     boolean link = all.stream().anyMatch(m -> m.linkShare() != null);
     List<String> header =
         new ArrayList<>(
-            List.of("bytes", "iters", "total", "time", "MB/sec", "usec/xfer", "Mxfers/sec", "Gbit/s"));
+            List.of(
+                "bytes", "iters", "total", "time", "MB/sec", "usec/xfer", "Mxfers/sec", "Gbit/s"));
     if (latency) {
       header.addAll(List.of("p50", "p99", "p99.9", "max"));
     }

@@ -99,15 +99,16 @@ public final class ResultsFolder {
   }
 
   /** Making a directory is atomic, so runs that start in the same second each get their own. */
-  static Path newFolderIn(Path root) throws IOException {
+  private static Path newFolderIn(Path root) throws IOException {
     String time =
         DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss")
             .format(LocalDateTime.now(ZoneId.systemDefault()));
-    for (int attempt = 1; ; attempt++) {
+    int attempt = 1;
+    while (true) {
       try {
         return Files.createDirectory(root.resolve(attempt == 1 ? time : time + "-" + attempt));
       } catch (FileAlreadyExistsException taken) {
-        continue;
+        attempt++;
       }
     }
   }

@@ -38,7 +38,9 @@ final class Text {
     int power = bytes >= 1 << 30 ? 3 : bytes >= 1 << 20 ? 2 : bytes >= 1 << 10 ? 1 : 0;
     long unit = 1L << (10 * power);
     long tenths = bytes / unit < 10 ? bytes % unit * 10 / unit : 0;
-    return bytes / unit + (tenths == 0 ? "" : "." + tenths) + " kmg".substring(power, power + 1).strip();
+    return bytes / unit
+        + (tenths == 0 ? "" : "." + tenths)
+        + " kmg".substring(power, power + 1).strip();
   }
 
   /** A count in decimal units where they are exact: 10k, but 1500. */

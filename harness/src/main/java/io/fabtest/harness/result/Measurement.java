@@ -27,7 +27,9 @@ public record Measurement(
     SERVER_TO_CLIENT,
     /** Both sides transferred at once; the figures count one side's bytes. */
     BOTH_WAYS,
-    PING_PONG
+    PING_PONG,
+    /** The results file that this was read from does not say. */
+    UNKNOWN
   }
 
   /** Percentiles of half a round trip, in microseconds. */
