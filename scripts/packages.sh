@@ -91,6 +91,6 @@ require() {
   # One unreachable source fails the update, though the others may have all that is needed.
   "${sudo[@]}" apt-get -qq update </dev/null >&2 || true
   for name in "${missing[@]}"; do names+=("$(apt_name "$name")"); done
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 \
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 \
     install --no-install-recommends "${names[@]}" </dev/null >&2 || { echo "$advice" >&2 && return 1; }
 }

@@ -159,7 +159,7 @@ final class Fabtest {
     }
   }
 
-  private static Path newFolder() {
+  static Path newFolder() {
     try {
       return Files.createTempDirectory(
           Files.createDirectories(CHECKOUT.resolve("cli/target/it")), "");

@@ -7,10 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class StartScriptIT {
-  @TempDir Path folder;
+  private final Path folder = Fabtest.newFolder();
 
   @Test
   void worksThroughASymlink() throws IOException {
