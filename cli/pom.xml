@@ -13,6 +13,10 @@
 
   <properties>
     <installation>${project.build.directory}/fabtest</installation>
+    <programs>bin/fabtest,lib/speed-up</programs>
+    <!-- These hold only where they were made. -->
+    <local.files>.built,lib/cds/**</local.files>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
@@ -80,6 +84,16 @@
             </goals>
             <configuration>
               <target>
+                <java classname="io.fabtest.cli.Manuals" classpathref="maven.runtime.classpath" fork="true" failonerror="true">
+                  <jvmarg value="-XX:TieredStopAtLevel=1"/>
+                  <arg file="${installation}/share"/>
+                </java>
+                <exec executable="sh" failonerror="true">
+                  <arg file="src/main/sh/list-classes"/>
+                  <arg file="${installation}"/>
+                </exec>
+                <!-- Some JVMs cannot make the archive, and work without it. -->
+                <exec executable="${installation}/lib/speed-up"/>
                 <!-- ./fabtest builds again when a source is newer than this. -->
                 <touch file="${installation}/.built"/>
               </target>
@@ -109,4 +123,92 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>archives</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>tarball</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <tar destfile="${project.build.directory}/fabtest-${project.version}.tar.gz" compression="gzip" longfile="posix">
+                      <tarfileset dir="${installation}" prefix="fabtest-${project.version}" excludes="${programs},${local.files}"/>
+                      <tarfileset dir="${installation}" prefix="fabtest-${project.version}" includes="${programs}" filemode="755"/>
+                    </tar>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.vafer</groupId>
+            <artifactId>jdeb</artifactId>
+            <version>1.14</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>jdeb</goal>
+                </goals>
+                <configuration>
+                  <deb>${project.build.directory}/fabtest_${project.version}_all.deb</deb>
+                  <controlDir>${project.basedir}/src/main/deb</controlDir>
+                  <attach>false</attach>
+                  <dataSet>
+                    <data>
+                      <type>directory</type>
+                      <src>${installation}</src>
+                      <excludes>${programs},${local.files},share/**</excludes>
+                      <mapper>
+                        <type>perm</type>
+                        <prefix>/usr/lib/fabtest</prefix>
+                      </mapper>
+                    </data>
+                    <data>
+                      <type>directory</type>
+                      <src>${installation}</src>
+                      <includes>${programs}</includes>
+                      <mapper>
+                        <type>perm</type>
+                        <prefix>/usr/lib/fabtest</prefix>
+                        <filemode>755</filemode>
+                      </mapper>
+                    </data>
+                    <data>
+                      <type>directory</type>
+                      <src>${installation}/share</src>
+                      <mapper>
+                        <type>perm</type>
+                        <prefix>/usr/share</prefix>
+                      </mapper>
+                    </data>
+                    <data>
+                      <type>link</type>
+                      <linkName>/usr/bin/fabtest</linkName>
+                      <linkTarget>../lib/fabtest/bin/fabtest</linkTarget>
+                      <symlink>true</symlink>
+                    </data>
+                  </dataSet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

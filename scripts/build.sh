@@ -10,23 +10,20 @@ up_to_date() {
       -print -quit 2>/dev/null) ]]
 }
 
-require_build_tools() { require jdk download unzip; }
-
-# Runs Maven with no output unless it fails.
-quiet_maven() {
-  (cd "$root" && ./mvnw --quiet --batch-mode "$@" </dev/null >&2 9>&-)
-}
+build_needs=(jdk download unzip)
 
 build_if_stale() {
   ! up_to_date || return 0
-  require_build_tools || return
+  require "${build_needs[@]}" || return
   mkdir -p "$root/target" || return
   (
     flock 9
     ! up_to_date || exit 0
     echo "fabtest: building (a first build downloads its libraries and takes a minute or two)" >&2
     touch "$root/target/build.started"
-    quiet_maven -Dquick -Dmaven.test.skip package || { echo "fabtest: the build failed" >&2 && exit 1; }
+    cd "$root" || exit
+    ./mvnw --quiet --batch-mode -Dquick -Dmaven.test.skip package </dev/null >&2 9>&- ||
+      { echo "fabtest: the build failed" >&2 && exit 1; }
     # A source saved during the build is not in it.
     touch -r "$root/target/build.started" "$installation/.built"
   ) 9>"$root/target/build.lock"

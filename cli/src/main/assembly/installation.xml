@@ -17,6 +17,16 @@
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>src/main/sh/speed-up</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>share/doc/fabtest</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 
   <dependencySets>
