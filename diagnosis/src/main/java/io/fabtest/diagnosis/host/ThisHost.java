@@ -1,18 +1,92 @@
 package io.fabtest.diagnosis.host;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabtest.diagnosis.host.HostFacts.Interface;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the host that this process runs on. It needs no privilege and changes nothing. */
 public final class ThisHost {
+  private static final Path ROOT = Path.of("/");
+  private static final int CAP_IPC_LOCK = 14;
+  private static final int CAP_SYS_PTRACE = 19;
+
+  /** Drivers name their counters freely; these words set errors apart from traffic. */
+  private static final Pattern ERROR_COUNTER =
+      Pattern.compile(
+          "err|discard|drop|downed|out_of_|duplicate|timeout|retr(y|ans)|rnr|nak",
+          Pattern.CASE_INSENSITIVE);
+
   private ThisHost() {}
 
   public static HostFacts facts() {
-    return new HostFacts("localhost", System.getProperty("os.version"), null, List.of());
+    return facts(ROOT, Interfaces.addresses());
+  }
+
+  /** The host whose /sys, /proc, /dev and /etc are under {@code root}. */
+  static HostFacts facts(Path root, Map<String, List<String>> addresses) {
+    KernelDir host = new KernelDir(root);
+    List<String> unchecked = new ArrayList<>();
+    if (!host.has("sys/class")) {
+      unchecked.add("RDMA devices: sysfs is not mounted");
+    }
+    List<Interface> interfaces = Interfaces.read(host, addresses, unchecked);
+    return new HostFacts(
+        requireNonNullElse(host.text("proc/sys/kernel/hostname"), "localhost"),
+        requireNonNullElse(host.text("proc/sys/kernel/osrelease"), "unknown"),
+        memlock(host, unchecked),
+        host.list("sys/class/infiniband").stream()
+            .map(name -> Devices.read(host, name, interfaces))
+            .toList(),
+        interfaces,
+        capable(host, CAP_SYS_PTRACE) ? null : host.integer("proc/sys/kernel/yama/ptrace_scope"),
+        unchecked);
   }
 
   /** The port and hardware error counters of a device, by name; empty if it is no RDMA device. */
   public static Map<String, Long> errorCounters(String device) {
-    return Map.of();
+    return errorCounters(ROOT, device);
+  }
+
+  /** Counters of the same name are summed over the device's ports. */
+  static Map<String, Long> errorCounters(Path root, String device) {
+    KernelDir ports = new KernelDir(root).dir("sys/class/infiniband/" + device + "/ports");
+    Map<String, Long> counters = new TreeMap<>();
+    for (String port : ports.list(".")) {
+      for (String group : List.of(port + "/counters/", port + "/hw_counters/")) {
+        for (String name : ports.list(group)) {
+          Double value = ERROR_COUNTER.matcher(name).find() ? ports.number(group + name) : null;
+          if (value != null) {
+            counters.merge(name, value.longValue(), Long::sum);
+          }
+        }
+      }
+    }
+    return counters;
+  }
+
+  private static @Nullable Long memlock(KernelDir host, List<String> unchecked) {
+    String limit = host.find("proc/self/limits", "^Max locked memory\\s+(\\d{1,18}|unlimited)\\s");
+    if (limit == null) {
+      unchecked.add("the memlock limit: /proc/self/limits cannot be read");
+      return null;
+    }
+    // The kernel honours CAP_IPC_LOCK only in the first user namespace.
+    boolean userNamespace =
+        host.has("proc/self/uid_map")
+            && host.find("proc/self/uid_map", "^\\s*0\\s+0\\s+(4294967295)") == null;
+    boolean exempt = capable(host, CAP_IPC_LOCK) && !userNamespace;
+    return exempt || limit.equals("unlimited") ? null : Long.valueOf(limit);
+  }
+
+  private static boolean capable(KernelDir host, int capability) {
+    String mask = host.find("proc/self/status", "^CapEff:\\s+(\\p{XDigit}{1,16})");
+    return mask != null && ((Long.parseUnsignedLong(mask, 16) >> capability) & 1) == 1;
   }
 }

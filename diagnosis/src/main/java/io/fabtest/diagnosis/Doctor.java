@@ -1,0 +1,111 @@
+package io.fabtest.diagnosis;
+
+import static io.fabtest.diagnosis.FindingId.*;
+import static io.fabtest.diagnosis.Severity.NOTE;
+import static io.fabtest.diagnosis.Severity.WARNING;
+
+import io.fabtest.diagnosis.evidence.Library;
+import io.fabtest.diagnosis.host.HostFacts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Checks hosts before any traffic is sent. It reads only what it is given. */
+public final class Doctor {
+  private Doctor() {}
+
+  /**
+   * A host to check.
+   *
+   * @param host its name, as the user gave it
+   * @param library null if libfabric could not be loaded
+   * @param env its libfabric and verbs variables
+   */
+  public record Patient(
+      String host, HostFacts facts, @Nullable Library library, Map<String, String> env) {}
+
+  /**
+   * The findings for one host, or for a server and a client together, worst first.
+   *
+   * @param provider check only what this provider needs; null for all
+   * @param device check only this RDMA device; null for all
+   */
+  public static List<Finding> findings(
+      List<Patient> patients, @Nullable String provider, @Nullable String device) {
+    List<Finding> findings = new ArrayList<>();
+    boolean rdma = provider == null || Providers.needsRdma(provider);
+    for (Patient patient : patients) {
+      findings.add(library(patient));
+      if (provider != null) {
+        findings.addAll(Providers.missing(patient, provider));
+      }
+      if (rdma) {
+        DeviceChecks devices = new DeviceChecks(patient, device);
+        findings.addAll(devices.faults(provider != null || device != null));
+        findings.addAll(devices.descriptions());
+        memlock(patient, findings);
+      }
+      if (provider == null || Providers.uses(provider, "shm")) {
+        ptraceScope(patient, provider == null ? NOTE : WARNING, findings);
+      }
+      for (String what : patient.facts().unchecked()) {
+        findings.add(CHECK_SKIPPED.draft().severity(NOTE).host(patient.host()).seen(what).build());
+      }
+    }
+    if (patients.size() == 2) {
+      HostPair pair = new HostPair(patients.get(0), patients.get(1), device, device);
+      if (provider == null || Providers.uses(provider, "rxm")) {
+        pair.eagerMismatch().ifPresent(draft -> findings.add(draft.build()));
+      }
+      if (rdma) {
+        pair.linkLayerMismatch().ifPresent(draft -> findings.add(draft.build()));
+        pair.mtuMismatch().ifPresent(draft -> findings.add(draft.severity(WARNING).build()));
+      }
+      pair.differences().ifPresent(draft -> findings.add(draft.build()));
+    }
+    return Ranking.of(findings);
+  }
+
+  private static Finding library(Patient patient) {
+    Library library = patient.library();
+    if (library == null) {
+      return LIBRARY_MISSING.draft().host(patient.host()).build();
+    }
+    return HOST_LIBRARY
+        .draft()
+        .severity(NOTE)
+        .host(patient.host())
+        .seen("libfabric " + library.version() + " at " + library.path())
+        .seen("providers: " + String.join(", ", library.providers()))
+        .build();
+  }
+
+  private static void memlock(Patient patient, List<Finding> findings) {
+    Long limit = patient.facts().memlockBytes();
+    if (limit != null && !patient.facts().devices().isEmpty()) {
+      findings.add(
+          MR_MEMLOCK
+              .draft()
+              .severity(limit < Limits.COMFORTABLE_MEMLOCK ? WARNING : NOTE)
+              .host(patient.host())
+              .seen(Limits.memlock(patient))
+              .cause("Tests that register more than this will fail. " + Limits.RXM_NEED)
+              .build());
+    }
+  }
+
+  private static void ptraceScope(Patient patient, Severity severity, List<Finding> findings) {
+    Integer scope = patient.facts().ptraceScope();
+    if (scope != null && scope > 0 && !patient.env().containsKey("FI_SHM_DISABLE_CMA")) {
+      findings.add(
+          SHM_CMA_DENIED
+              .draft()
+              .severity(severity)
+              .host(patient.host())
+              .seen("kernel.yama.ptrace_scope is " + scope)
+              .cause("Large shm transfers fall back to slower copies, or fail on old releases.")
+              .build());
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package io.fabtest.diagnosis;
+
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * Every kind of finding. To add one, add a constant here and a page to {@code pages.txt}, and
+ * assert its id in a test.
+ */
+public enum FindingId {
+  ADDR_IN_USE("addr.in-use"),
+  CALL_FAILED("call.failed"),
+  CASE_STOPPED("case.stopped"),
+  CHECK_SKIPPED("check.skipped"),
+  CM_FAILED("cm.failed"),
+  CM_REFUSED("cm.refused"),
+  CM_REJECTED_CONSUMER("cm.rejected.consumer"),
+  CM_REJECTED_NO_LISTENER("cm.rejected.no-listener"),
+  CM_REJECTED_OTHER("cm.rejected.other"),
+  CM_ROUTE_FAILED("cm.route-failed"),
+  CM_UNREACHABLE("cm.unreachable"),
+  COUNTERS_ERRORS("counters.errors"),
+  CQ_CREATE_FAILED("cq.create-failed"),
+  CQ_ERROR("cq.error"),
+  CQ_TOO_LARGE("cq.too-large"),
+  DATA_CORRUPT("data.corrupt"),
+  DEVICE_ACCESS("device.access"),
+  DEVICE_FATAL("device.fatal"),
+  DEVICE_NONE("device.none"),
+  DEVICE_NOT_FOUND("device.not-found"),
+  DRIVER_MISSING("driver.missing"),
+  DRIVER_UNUSED("driver.unused"),
+  FORK_UNSAFE("fork.unsafe"),
+  GETINFO_NO_MATCH("getinfo.no-match"),
+  GID_ZERO("gid.zero"),
+  HOST_DEVICE("host.device"),
+  HOST_FABTEST_MISSING("host.fabtest-missing"),
+  HOST_JAVA_MISSING("host.java-missing"),
+  HOST_LIBRARY("host.library"),
+  HOST_UNREACHABLE("host.unreachable"),
+  HOST_VERSION_DIFFERS("host.version-differs"),
+  HOSTS_DIFFER("hosts.differ"),
+  LIBRARY_MISSING("library.missing"),
+  MR_FAILED("mr.failed"),
+  MR_GPU("mr.gpu"),
+  MR_MEMLOCK("mr.memlock"),
+  MSG_TRUNCATED("msg.truncated"),
+  NET_LINK_LAYER_MISMATCH("net.link-layer-mismatch"),
+  NET_MTU_MISMATCH("net.mtu-mismatch"),
+  NET_NO_IP("net.no-ip"),
+  NET_NO_ROUTE("net.no-route"),
+  NET_WRONG_PARENT("net.wrong-parent"),
+  OOB_REFUSED("oob.refused"),
+  PCIE_DEGRADED("pcie.degraded"),
+  PEER_DISCONNECTED("peer.disconnected"),
+  PEER_VERSION_MISMATCH("peer.version-mismatch"),
+  PERF_TOO_SLOW("perf.too-slow"),
+  PORT_DOWN("port.down"),
+  PROVIDER_MISSING("provider.missing"),
+  QP_ASYNC_ERROR("qp.async-error"),
+  QP_CREATE_FAILED("qp.create-failed"),
+  QP_RTR_FAILED("qp.rtr-failed"),
+  RXM_EAGER_MISMATCH("rxm.eager-mismatch"),
+  RXM_SIMULTANEOUS_CONNECT("rxm.simultaneous-connect"),
+  SHM_CMA_DENIED("shm.cma-denied"),
+  TEARDOWN_DISCONNECT("teardown.disconnect"),
+  TEST_EXPECTATION("test.expectation"),
+  TRANSFER_STALLED("transfer.stalled"),
+  WC_ERROR("wc.error"),
+  WC_FLUSHED("wc.flushed"),
+  WC_LOCAL_PROTECTION("wc.local-protection"),
+  WC_REMOTE_ACCESS("wc.remote-access"),
+  WC_REMOTE_INVALID_REQUEST("wc.remote-invalid-request"),
+  WC_REMOTE_OPERATION("wc.remote-operation"),
+  WC_RESPONSE_TIMEOUT("wc.response-timeout"),
+  WC_RETRY_EXCEEDED("wc.retry-exceeded"),
+  WC_RNR_RETRY_EXCEEDED("wc.rnr-retry-exceeded"),
+  WORKER_CRASHED("worker.crashed"),
+  WORKER_INTERNAL_ERROR("worker.internal-error"),
+  WORKER_UNRESPONSIVE("worker.unresponsive");
+
+  private final String id;
+
+  FindingId(String id) {
+    this.id = id;
+  }
+
+  /** The kind with this id, in any letter case. */
+  public static Optional<FindingId> parse(String id) {
+    return Arrays.stream(values()).filter(kind -> kind.id.equalsIgnoreCase(id)).findFirst();
+  }
+
+  /** The id as users see it, such as {@code port.down}. */
+  public String id() {
+    return id;
+  }
+
+  /** Starts a finding of this kind: an error, with the texts of its page. */
+  public Draft draft() {
+    return new Draft(this);
+  }
+
+  /** The page as plain text: meaning, likely causes, how to check, and the fix. */
+  public String page() {
+    return Page.of(this).text();
+  }
+}

@@ -1,0 +1,154 @@
+package io.fabtest.diagnosis.decode;
+
+import static io.fabtest.diagnosis.FindingId.*;
+
+import io.fabtest.diagnosis.FindingId;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HexFormat;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Reads libfabric's errors. What {@code prov_errno} holds depends on the provider and queue. */
+public final class Decoder {
+  private static final int EFA_PROVIDER_CODES = 4096;
+
+  private Decoder() {}
+
+  /** An event queue's error entry; {@code errData} is in hex. */
+  public static Decoded eq(String provider, int err, int provErrno, @Nullable String errData) {
+    Errno errno = Errno.of(err);
+    boolean verbs = uses(provider, "verbs");
+    Decoded plain = error(err, CM_FAILED);
+    if (errno == Errno.ECONNREFUSED) {
+      // A local failure also carries minus err, which is no reject reason.
+      boolean reason = verbs && provErrno < 0 && provErrno != -errno.number();
+      Decoded reject =
+          reason ? Reject.decode(provErrno) : plain.and(verbs ? realErrno(provErrno) : "");
+      return uses(provider, "rxm") ? Reject.withRxmData(reject, errData) : reject;
+    }
+    if (errno == Errno.ETIMEDOUT && verbs) {
+      Errno real = Errno.of(provErrno);
+      FindingId id =
+          real == null || real == Errno.ETIMEDOUT
+              ? CM_UNREACHABLE
+              : switch (real) {
+                case EHOSTUNREACH, ENETUNREACH, ENODEV, ENXIO, EADDRNOTAVAIL, ENOENT ->
+                    CM_ROUTE_FAILED;
+                default -> CM_FAILED;
+              };
+      return new Decoded(id, "verbs reports every address, route and connect error as 110.")
+          .and(realErrno(provErrno));
+    }
+    if (errno == Errno.ENODEV && verbs && provErrno == 0) {
+      return CmEvent.DEVICE_REMOVAL.decode(0).and(plain.means());
+    }
+    if (errno == Errno.EADDRNOTAVAIL && verbs && provErrno == 0) {
+      return CmEvent.ADDR_CHANGE.decode(0).and(plain.means());
+    }
+    return errno == Errno.ETIMEDOUT ? new Decoded(CM_UNREACHABLE, plain.means()) : plain;
+  }
+
+  /** A completion queue's error entry; {@code errData} is in hex. */
+  public static Decoded cq(String provider, int err, int provErrno, @Nullable String errData) {
+    Errno errno = Errno.of(err);
+    if (uses(provider, "efa") && provErrno > 0) {
+      return efa(err, provErrno);
+    }
+    // rxm's own errors repeat err, with either sign; only 5 and 125 come from the device.
+    boolean fromDevice = errno == Errno.EIO || errno == Errno.ECANCELED;
+    if (uses(provider, "verbs")
+        && fromDevice
+        && provErrno > 0
+        && provErrno != Errno.ECANCELED.number()) {
+      return WcStatus.decode(provErrno, vendorErr(errData));
+    }
+    if (uses(provider, "shm") && errno == Errno.EPERM) {
+      return new Decoded(SHM_CMA_DENIED, Errno.describe(err));
+    }
+    boolean stale = uses(provider, "tcp") && provErrno != 0;
+    return error(err, CQ_ERROR)
+        .and(stale ? "On tcp, prov_errno is a leftover errno and may be unrelated." : "");
+  }
+
+  /** The error that a libfabric, verbs or rdma_cm call returned; 0 if it is not known. */
+  public static Decoded call(String call, int err) {
+    Errno errno = Errno.of(err);
+    String name = call.toLowerCase(Locale.ROOT);
+    FindingId pinning = pinningFault(name);
+    String means = err == 0 ? "" : Errno.describe(err);
+    if (errno == Errno.ENOMEM && (pinning != null || name.matches(".*(enable|endpoint|srq)"))) {
+      return new Decoded(MR_MEMLOCK, means);
+    }
+    if (pinning != null) {
+      return new Decoded(pinning, means);
+    }
+    if (errno == Errno.ENODATA && name.contains("info")) {
+      return new Decoded(GETINFO_NO_MATCH, means);
+    }
+    if (name.contains("modify_qp")) {
+      return new Decoded(QP_RTR_FAILED, means);
+    }
+    if (name.startsWith("rdma_resolve") && errno != Errno.EADDRINUSE) {
+      return new Decoded(CM_ROUTE_FAILED, means);
+    }
+    return new Decoded(error(err, CALL_FAILED).id(), means);
+  }
+
+  private static @Nullable FindingId pinningFault(String call) {
+    if (call.contains("mr_reg") || call.contains("reg_mr") || call.contains("dmabuf_mr")) {
+      return MR_FAILED;
+    }
+    if (call.contains("create_cq") || call.contains("cq_open")) {
+      return CQ_CREATE_FAILED;
+    }
+    return call.contains("create_qp") ? QP_CREATE_FAILED : null;
+  }
+
+  private static Decoded error(int err, FindingId otherwise) {
+    Errno errno = Errno.of(err);
+    FindingId id =
+        errno == null
+            ? otherwise
+            : switch (errno) {
+              case EADDRINUSE -> ADDR_IN_USE;
+              case ECONNREFUSED -> CM_REFUSED;
+              case ECONNRESET, ECONNABORTED, ENOTCONN, ESHUTDOWN, EPIPE -> PEER_DISCONNECTED;
+              case ENETUNREACH, EHOSTUNREACH -> NET_NO_ROUTE;
+              case ECANCELED -> WC_FLUSHED;
+              case EKEYREJECTED -> WC_REMOTE_ACCESS;
+              case FI_ETRUNC -> MSG_TRUNCATED;
+              case FI_ENORX -> WC_RNR_RETRY_EXCEEDED;
+              default -> otherwise;
+            };
+    return new Decoded(id, Errno.describe(err));
+  }
+
+  private static Decoded efa(int err, int status) {
+    String prefix =
+        "EFA " + (status < EFA_PROVIDER_CODES ? "device status " : "provider code ") + status;
+    return switch (status) {
+      case 7 -> new Decoded(WC_REMOTE_ACCESS, prefix + " is a bad remote address or key.");
+      case 10 -> new Decoded(WC_RNR_RETRY_EXCEEDED, prefix + " is \"receiver not ready\".");
+      case 13, 15 -> new Decoded(WC_RESPONSE_TIMEOUT, prefix + " is a silent peer.");
+      default -> error(err, CQ_ERROR).and(prefix + " is unknown.");
+    };
+  }
+
+  private static String realErrno(int provErrno) {
+    return provErrno == 0 ? "" : "prov_errno holds the real one: " + Errno.describe(provErrno);
+  }
+
+  /** Up to libfabric 1.18, verbs passes the four bytes of {@code vendor_err} as the error data. */
+  private static long vendorErr(@Nullable String errData) {
+    if (errData == null || !errData.matches("\\p{XDigit}{8}")) {
+      return 0;
+    }
+    ByteBuffer bytes = ByteBuffer.wrap(HexFormat.of().parseHex(errData));
+    return Integer.toUnsignedLong(bytes.order(ByteOrder.LITTLE_ENDIAN).getInt());
+  }
+
+  private static boolean uses(String provider, String name) {
+    return provider.toLowerCase(Locale.ROOT).contains(name);
+  }
+}

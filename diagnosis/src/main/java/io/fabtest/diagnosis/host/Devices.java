@@ -1,0 +1,135 @@
+package io.fabtest.diagnosis.host;
+
+import static java.util.Map.entry;
+
+import io.fabtest.diagnosis.host.HostFacts.Device;
+import io.fabtest.diagnosis.host.HostFacts.Interface;
+import io.fabtest.diagnosis.host.HostFacts.Pcie;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an RDMA device from sysfs, and what user space needs to open it. */
+final class Devices {
+  private static final String MELLANOX = "0x15b3";
+  private static final int RNIC = 4;
+
+  /** By PCI device id. */
+  private static final Map<String, String> MELLANOX_MODELS =
+      Map.ofEntries(
+          entry("0x1003", "ConnectX-3"),
+          entry("0x1007", "ConnectX-3 Pro"),
+          entry("0x1011", "Connect-IB"),
+          entry("0x1013", "ConnectX-4"),
+          entry("0x1014", "ConnectX-4 VF"),
+          entry("0x1015", "ConnectX-4 Lx"),
+          entry("0x1016", "ConnectX-4 Lx VF"),
+          entry("0x1017", "ConnectX-5"),
+          entry("0x1018", "ConnectX-5 VF"),
+          entry("0x1019", "ConnectX-5 Ex"),
+          entry("0x101a", "ConnectX-5 Ex VF"),
+          entry("0x101b", "ConnectX-6"),
+          entry("0x101c", "ConnectX-6 VF"),
+          entry("0x101d", "ConnectX-6 Dx"),
+          entry("0x101e", "ConnectX VF"),
+          entry("0x101f", "ConnectX-6 Lx"),
+          entry("0x1021", "ConnectX-7"),
+          entry("0x1023", "ConnectX-8"),
+          entry("0xa2d6", "BlueField-2"),
+          entry("0xa2dc", "BlueField-3"));
+
+  /** The libibverbs plugin for each kernel driver. */
+  private static final Map<String, String> PLUGINS =
+      Map.of(
+          "mlx5_core", "mlx5",
+          "mlx4_core", "mlx4",
+          "ice", "irdma",
+          "i40e", "irdma",
+          "bnxt_en", "bnxt_re",
+          "cxgb4", "cxgb4",
+          "efa", "efa",
+          "hfi1", "hfi1verbs",
+          "qede", "qedr",
+          "hns3", "hns");
+
+  private Devices() {}
+
+  static Device read(KernelDir root, String name, List<Interface> interfaces) {
+    KernelDir device = root.dir("sys/class/infiniband/" + name);
+    Integer numaNode = device.integer("device/numa_node");
+    String plugin = plugin(device);
+    return new Device(
+        name,
+        model(device),
+        device.text("fw_ver"),
+        numaNode == null || numaNode < 0 ? null : numaNode,
+        Ports.read(device, interfaces),
+        plugin,
+        plugin != null && !configured(root, plugin),
+        blockedFiles(root, name),
+        pcie(device.dir("device")));
+  }
+
+  private static @Nullable String model(KernelDir device) {
+    String id = device.text("device/device");
+    String model =
+        id != null && MELLANOX.equals(device.text("device/vendor"))
+            ? MELLANOX_MODELS.get(id)
+            : null;
+    return model == null ? device.text("hca_type") : model;
+  }
+
+  private static @Nullable String plugin(KernelDir device) {
+    if (device.has("parent")) {
+      return Objects.equals(device.integer("node_type"), RNIC) ? "siw" : "rxe";
+    }
+    String driver = device.link("device/driver");
+    return driver == null ? null : PLUGINS.get(driver);
+  }
+
+  private static boolean configured(KernelDir root, String plugin) {
+    for (String place : List.of("etc", "usr/etc", "usr/local/etc")) {
+      KernelDir config = root.dir(place + "/libibverbs.d");
+      for (String file : config.list(".")) {
+        if (config.find(file, "^\\s*driver\\s+(\\S*" + plugin + ")\\b") != null) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static List<String> blockedFiles(KernelDir root, String device) {
+    KernelDir verbs = root.dir("sys/class/infiniband_verbs");
+    String uverbs =
+        verbs.list(".").stream()
+            .filter(name -> device.equals(verbs.text(name + "/ibdev")))
+            .findFirst()
+            .orElse("uverbs*");
+    List<String> blocked = new ArrayList<>();
+    for (String name : List.of(uverbs, "rdma_cm")) {
+      Path file = root.path().resolve("dev/infiniband").resolve(name);
+      if (!Files.isReadable(file) || !Files.isWritable(file)) {
+        blocked.add(
+            "/dev/infiniband/" + name + (Files.exists(file) ? " (no permission)" : " (missing)"));
+      }
+    }
+    return blocked;
+  }
+
+  private static @Nullable Pcie pcie(KernelDir pci) {
+    Double speed = pci.number("current_link_speed");
+    Integer width = pci.integer("current_link_width");
+    Double maxSpeed = pci.number("max_link_speed");
+    Integer maxWidth = pci.integer("max_link_width");
+    // A virtual function reports a width of 0.
+    if (speed == null || width == null || maxSpeed == null || maxWidth == null || width == 0) {
+      return null;
+    }
+    return new Pcie(speed, width, maxSpeed, maxWidth);
+  }
+}
