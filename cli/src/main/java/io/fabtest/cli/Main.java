@@ -17,6 +17,7 @@ public final class Main {
 
   static CommandLine commandLine() {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+    commands.put("explain", ExplainCommand::new);
 
     CommandLine cli = new CommandLine(new Main());
     commands.forEach((name, command) -> cli.addSubcommand(name, command.get()));

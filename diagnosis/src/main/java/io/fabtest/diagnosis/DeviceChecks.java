@@ -34,7 +34,7 @@ final class DeviceChecks {
    *
    * @param required whether a host without RDMA is in error
    */
-  List<Finding> faults(boolean required) {
+  List<Draft> faults(boolean required) {
     List<Device> devices = patient.facts().devices();
     if (devices.isEmpty()) {
       Draft none = DEVICE_NONE.draft().seen("/sys/class/infiniband lists no device");
@@ -47,11 +47,7 @@ final class DeviceChecks {
     }
     List<List<Draft>> faults = links.stream().map(this::faults).toList();
     Severity severity = faults.contains(List.of()) ? NOTE : ERROR;
-    return faults.stream()
-        .flatMap(List::stream)
-        .map(draft -> finish(draft, severity))
-        .distinct()
-        .toList();
+    return faults.stream().flatMap(List::stream).map(draft -> finish(draft, severity)).toList();
   }
 
   private List<Draft> faults(PortLink link) {
@@ -84,8 +80,8 @@ final class DeviceChecks {
   }
 
   /** A note on each device, with a warning for a slow PCIe link. */
-  List<Finding> descriptions() {
-    List<Finding> findings = new ArrayList<>();
+  List<Draft> descriptions() {
+    List<Draft> findings = new ArrayList<>();
     for (Device device : links.stream().map(PortLink::device).distinct().toList()) {
       Draft note = HOST_DEVICE.draft().seen(summary(device));
       PortLink.of(patient.facts(), device.name()).forEach(link -> describe(link, note));
@@ -162,11 +158,11 @@ final class DeviceChecks {
     return value == null ? "" : before + value + after;
   }
 
-  private Finding skipped(String what) {
+  private Draft skipped(String what) {
     return finish(CHECK_SKIPPED.draft().seen(what), NOTE);
   }
 
-  private Finding finish(Draft draft, Severity severity) {
-    return draft.host(patient.host()).severity(severity).build();
+  private Draft finish(Draft draft, Severity severity) {
+    return draft.host(patient.host()).severity(severity);
   }
 }

@@ -38,12 +38,14 @@ public final class Doctor {
     for (Patient patient : patients) {
       findings.add(library(patient));
       if (provider != null) {
-        findings.addAll(Providers.missing(patient, provider));
+        Providers.missing(patient, provider).forEach(fault -> findings.add(fault.build()));
       }
       if (rdma) {
         DeviceChecks devices = new DeviceChecks(patient, device);
-        findings.addAll(devices.faults(provider != null || device != null));
-        findings.addAll(devices.descriptions());
+        devices
+            .faults(provider != null || device != null)
+            .forEach(fault -> findings.add(fault.build()));
+        devices.descriptions().forEach(note -> findings.add(note.build()));
         memlock(patient, findings);
       }
       if (provider == null || Providers.uses(provider, "shm")) {
@@ -64,7 +66,7 @@ public final class Doctor {
       }
       pair.differences().ifPresent(draft -> findings.add(draft.build()));
     }
-    return Ranking.of(findings);
+    return Ranking.of(findings.stream().distinct().toList());
   }
 
   private static Finding library(Patient patient) {

@@ -30,6 +30,10 @@ public final class Draft {
     return this;
   }
 
+  Draft atLeast(Severity other) {
+    return other.compareTo(severity) < 0 ? severity(other) : this;
+  }
+
   /** The host at fault. Its name replaces a leading "The host" or "The peer" in the title. */
   public Draft host(@Nullable String host) {
     this.host = host;

@@ -19,6 +19,7 @@ public enum FindingId {
   CM_REJECTED_OTHER("cm.rejected.other"),
   CM_ROUTE_FAILED("cm.route-failed"),
   CM_UNREACHABLE("cm.unreachable"),
+  CODE_SUCCESS("code.success"),
   COUNTERS_ERRORS("counters.errors"),
   CQ_CREATE_FAILED("cq.create-failed"),
   CQ_ERROR("cq.error"),

@@ -19,7 +19,7 @@ final class Providers {
   }
 
   /** A finding if the host's libfabric lacks a layer of the provider, or FI_PROVIDER hides it. */
-  static List<Finding> missing(Patient patient, String provider) {
+  static List<Draft> missing(Patient patient, String provider) {
     Library library = patient.library();
     if (library == null) {
       return List.of();
@@ -29,10 +29,7 @@ final class Providers {
     boolean excludes = filter.startsWith("^");
     if (!filter.isEmpty() && excludes == layers(filter).contains(layers(provider).get(0))) {
       return List.of(
-          draft
-              .seen("FI_PROVIDER is " + filter)
-              .cause("FI_PROVIDER hides " + provider + ".")
-              .build());
+          draft.seen("FI_PROVIDER is " + filter).cause("FI_PROVIDER hides " + provider + "."));
     }
     if (layers(String.join(",", library.providers())).containsAll(layers(provider))) {
       return List.of();
@@ -40,8 +37,7 @@ final class Providers {
     return List.of(
         draft
             .seen(library.path() + " has " + String.join(", ", library.providers()))
-            .cause("This libfabric was built without " + provider + ".")
-            .build());
+            .cause("This libfabric was built without " + provider + "."));
   }
 
   private static List<String> layers(String names) {

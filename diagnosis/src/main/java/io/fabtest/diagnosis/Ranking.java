@@ -114,9 +114,9 @@ public final class Ranking {
     boolean noPeer = LOST_WORKER.contains(cause);
     return switch (effect) {
       case DEVICE_NONE -> cause == DRIVER_MISSING || cause == DEVICE_ACCESS;
+      case GETINFO_NO_MATCH -> noPath || cause == PROVIDER_MISSING;
       case GID_ZERO -> cause == NET_NO_IP || cause == NET_WRONG_PARENT || cause == PORT_DOWN;
-      case GETINFO_NO_MATCH, DEVICE_NOT_FOUND, NET_NO_ROUTE, CM_ROUTE_FAILED, QP_RTR_FAILED ->
-          noPath;
+      case DEVICE_NOT_FOUND, NET_NO_ROUTE, CM_ROUTE_FAILED, QP_RTR_FAILED -> noPath;
       case CQ_CREATE_FAILED, QP_CREATE_FAILED, MR_FAILED ->
           cause == MR_MEMLOCK || cause == CQ_TOO_LARGE;
       case CM_REJECTED_CONSUMER,

@@ -44,6 +44,14 @@ public enum CmEvent {
     return fault != null;
   }
 
+  /** An event by its number, which may be unknown. */
+  public static Decoded decode(int number, int status) {
+    CmEvent event = of(number);
+    return event == null
+        ? new Decoded(FindingId.CM_FAILED, "Event " + number + " is unknown.")
+        : event.decode(status);
+  }
+
   /** The event with its status: a reject reason, a negative errno, or 0 if none is known. */
   public Decoded decode(int status) {
     String event = "Event " + number + " is RDMA_CM_EVENT_" + name() + ".";
@@ -53,9 +61,9 @@ public enum CmEvent {
       return Reject.decode(status).and(event);
     }
     if (this == REJECTED && status == 0) {
-      return new Decoded(FindingId.CM_REJECTED_OTHER, event).and("Its reason was not given.");
+      return new Decoded(FindingId.CM_REFUSED, event).and("Its reason was not given.");
     }
     return new Decoded(fault == null ? FindingId.CM_FAILED : fault, event)
-        .and(status == 0 ? "" : Errno.describe(status));
+        .and(Errno.describe(status));
   }
 }

@@ -7,11 +7,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads libfabric's errors. What {@code prov_errno} holds depends on the provider and queue. */
 public final class Decoder {
   private static final int EFA_PROVIDER_CODES = 4096;
+  private static final Pattern ALLOCATING = Pattern.compile("enable|endpoint|srq");
 
   private Decoder() {}
 
@@ -76,8 +78,8 @@ public final class Decoder {
     Errno errno = Errno.of(err);
     String name = call.toLowerCase(Locale.ROOT);
     FindingId pinning = pinningFault(name);
-    String means = err == 0 ? "" : Errno.describe(err);
-    if (errno == Errno.ENOMEM && (pinning != null || name.matches(".*(enable|endpoint|srq)"))) {
+    String means = Errno.describe(err);
+    if (errno == Errno.ENOMEM && (pinning != null || ALLOCATING.matcher(name).find())) {
       return new Decoded(MR_MEMLOCK, means);
     }
     if (pinning != null) {

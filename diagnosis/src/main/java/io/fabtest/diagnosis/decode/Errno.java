@@ -96,6 +96,9 @@ public enum Errno {
 
   /** A sentence that names the error, or calls it unknown. */
   static String describe(int number) {
+    if (number == 0) {
+      return "";
+    }
     Errno errno = of(number);
     return "Error "
         + number

@@ -1,0 +1,128 @@
+package io.fabtest.diagnosis;
+
+import static io.fabtest.diagnosis.FindingId.*;
+import static io.fabtest.diagnosis.Severity.ERROR;
+
+import io.fabtest.diagnosis.decode.Decoded;
+import io.fabtest.diagnosis.evidence.Activity;
+import io.fabtest.diagnosis.evidence.Evidence;
+import io.fabtest.diagnosis.evidence.Failure;
+import io.fabtest.diagnosis.evidence.Failure.Kind;
+import io.fabtest.diagnosis.evidence.Probe;
+import io.fabtest.diagnosis.evidence.Side;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a lack of progress, by how far each side had come and by the probes run afterwards. */
+record Stall(Evidence evidence, Verdicts verdicts) {
+
+  /** Whether data has crossed between the sides. A send can complete without that. */
+  boolean connected() {
+    return transfers().anyMatch(Probe::passed)
+        || evidence.sides().stream()
+            .map(Side::activity)
+            .anyMatch(activity -> activity != null && activity.receivesCompleted() > 0);
+  }
+
+  void judge() {
+    if (evidence.sides().stream()
+        .map(Side::failure)
+        .anyMatch(failure -> failure != null && failure.kind() == Kind.STALLED)) {
+      describe(verdicts.about(silentHost(), TRANSFER_STALLED, ERROR));
+    }
+    for (Probe probe : evidence.probes()) {
+      probe.failures().forEach(failure -> addProbeFailure(probe, failure));
+    }
+    sizeDecides();
+  }
+
+  private void describe(Draft stalled) {
+    stalled.means("Neither side made progress for " + evidence.timeoutSeconds() + " s.");
+    for (Side side : evidence.sides()) {
+      Activity activity = side.activity();
+      Failure failure = side.failure();
+      if (activity != null) {
+        stalled.seen(
+            "%s awaited %s at size %s: %s of %s sends and %s of %s receives had completed"
+                .formatted(
+                    side.host(),
+                    activity.awaiting(),
+                    activity.size(),
+                    activity.sendsCompleted(),
+                    activity.sendsPosted(),
+                    activity.receivesCompleted(),
+                    activity.receivesPosted()));
+      } else if (failure != null) {
+        stalled.seen(Failures.seen(side.host(), failure));
+      }
+    }
+    evidence
+        .probes()
+        .forEach(probe -> stalled.seen(name(probe) + (probe.passed() ? " passed" : " failed")));
+  }
+
+  /** The host that does not acknowledge, if just one side has sends outstanding. */
+  private @Nullable String silentHost() {
+    List<Side> waiting = evidence.sides().stream().filter(Stall::hasSendsOutstanding).toList();
+    return waiting.size() == 1 ? verdicts.peerOf(waiting.get(0)).host() : null;
+  }
+
+  private static boolean hasSendsOutstanding(Side side) {
+    Activity activity = side.activity();
+    return activity != null && activity.sendsPosted() > activity.sendsCompleted();
+  }
+
+  /** In a probe the client connects, so what it is told is about the server. */
+  private void addProbeFailure(Probe probe, Failure failure) {
+    Side client = evidence.sides().get(evidence.sides().size() - 1);
+    boolean connect = probe.kind() == Probe.Kind.CONNECT;
+    if (connect && failure.kind() == Kind.STALLED) {
+      verdicts.seenBy(client, CM_UNREACHABLE, ERROR).seen(name(probe) + " got no answer");
+    } else if (connect ? failure.kind() == Kind.EQ_ERROR : failure.kind() == Kind.CQ_ERROR) {
+      Decoded decoded = Failures.decode(evidence.provider(), failure);
+      if (decoded.id() != WC_FLUSHED && !verdicts.hasError(decoded.id())) {
+        verdicts
+            .seenBy(client, decoded.id(), ERROR)
+            .seen(Failures.seen(name(probe), failure))
+            .means(decoded.means());
+      }
+    }
+  }
+
+  private void sizeDecides() {
+    Optional<Probe> passed =
+        transfers().filter(Probe::passed).max(Comparator.comparingLong(Probe::size));
+    Optional<Probe> lost =
+        transfers().filter(Stall::lost).min(Comparator.comparingLong(Probe::size));
+    if (passed.isPresent()
+        && lost.isPresent()
+        && passed.get().size() < lost.get().size()
+        && !Providers.uses(evidence.provider(), "shm")) {
+      verdicts
+          .about(silentHost(), NET_MTU_MISMATCH, ERROR)
+          .seen(
+              name(passed.get()) + " passed, and one of " + lost.get().size() + " bytes was lost");
+    }
+  }
+
+  /** A probe that could not even be set up says nothing about the path. */
+  private static boolean lost(Probe probe) {
+    List<Kind> kinds =
+        probe.failures().stream().map(Failure::kind).filter(kind -> kind != Kind.STOPPED).toList();
+    return !kinds.isEmpty()
+        && kinds.stream().allMatch(kind -> kind == Kind.STALLED || kind == Kind.CQ_ERROR);
+  }
+
+  private Stream<Probe> transfers() {
+    return evidence.probes().stream().filter(probe -> probe.kind() == Probe.Kind.TRANSFER);
+  }
+
+  private static String name(Probe probe) {
+    return probe.kind() == Probe.Kind.CONNECT
+        ? "a direct connect"
+        : "a transfer of " + probe.size() + " bytes";
+  }
+}

@@ -1,0 +1,85 @@
+package io.fabtest.diagnosis.log;
+
+import io.fabtest.diagnosis.decode.Errno;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A keyword in a log record.
+ *
+ * @param text the record, in lower case
+ * @param start where the keyword starts in it
+ * @param end where the keyword ends
+ * @param signs what the log has shown so far
+ */
+record Hit(String text, int start, int end, Set<Sign> signs) {
+  /** A group for a number of at most 32 bits, in hex or decimal. */
+  static final String NUMBER = "(0x\\p{XDigit}{1,8}|-?\\d{1,9})\\b";
+
+  private static final Pattern ERRNO =
+      Pattern.compile(
+          "(?:\\b(?:ret|rc|errno|error|err|with|returned|code)[ =:(]+-?|[ (:]-)(\\d{1,3})\\b");
+
+  /** Longest first, as "No such device" begins "No such device or address". */
+  private static final List<Map.Entry<String, Integer>> ERRNO_TEXTS =
+      Arrays.stream(Errno.values())
+          .sorted(Comparator.comparingInt(errno -> -errno.text().length()))
+          .map(errno -> Map.entry(errno.text().toLowerCase(Locale.ROOT), errno.number()))
+          .toList();
+
+  boolean has(String... words) {
+    for (String word : words) {
+      if (text.contains(word)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The match that starts right after the keyword. */
+  @Nullable Matcher next(Pattern pattern) {
+    Matcher match = pattern.matcher(text).region(end, text.length());
+    return match.lookingAt() ? match : null;
+  }
+
+  /** The first match from a position on. */
+  @Nullable Matcher find(Pattern pattern, int from) {
+    Matcher match = pattern.matcher(text);
+    return match.find(from) ? match : null;
+  }
+
+  /** The error named after the keyword, in words or as a number; 0 if there is none. */
+  int errno() {
+    for (Map.Entry<String, Integer> errno : ERRNO_TEXTS) {
+      if (text.indexOf(errno.getKey(), end) >= 0) {
+        return errno.getValue();
+      }
+    }
+    return number(find(ERRNO, end));
+  }
+
+  /** Whether the record is below warning level, where healthy programs log what they try. */
+  boolean chatter() {
+    return has("<info>", "<debug>", "<trace>", "nccl info", "ucx debug", "ucx diag", "ucx trace");
+  }
+
+  /** The first group that took part in the match, as a number; 0 if there is no match. */
+  static int number(@Nullable Matcher match) {
+    for (int i = 1; match != null && i <= match.groupCount(); i++) {
+      String digits = match.group(i);
+      if (digits != null) {
+        return digits.startsWith("0x")
+            ? Integer.parseUnsignedInt(digits.substring(2), 16)
+            : Integer.parseInt(digits);
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,114 @@
+package io.fabtest.diagnosis.log;
+
+import java.io.IOException;
+import java.io.InputStream;
+
+/**
+ * Cuts a stream into lines in constant memory. Colour codes and NULs are dropped (so UTF-16 reads
+ * as ASCII), and blanks are squeezed. An overlong line comes in overlapping pieces.
+ */
+final class Lines {
+  /** How much of a line on either side of a keyword is ever read. */
+  static final int REACH = 512;
+
+  private static final int PIECE = 16 * REACH;
+  private static final int ESCAPE = 0x1b;
+  private static final int SAMPLE = 1 << 20;
+
+  /** Takes lines. */
+  interface Sink {
+    /** Of {@code length} bytes, those from {@code from} up to {@code to} are this piece's own. */
+    void accept(long number, byte[] text, int length, int from, int to);
+
+    boolean foundAnything();
+  }
+
+  private final Sink sink;
+  private final byte[] line = new byte[PIECE];
+  private int length;
+  private int from;
+  private long number = 1;
+  private long bytes;
+  private long controlBytes;
+  private long nuls;
+  private boolean afterReturn;
+  private boolean inEscape;
+
+  Lines(Sink sink) {
+    this.sink = sink;
+  }
+
+  /** Reads to the end, and returns the number of lines. */
+  long read(InputStream input) throws IOException {
+    byte[] block = new byte[1 << 16];
+    for (int count = input.read(block); count >= 0; count = input.read(block)) {
+      add(block, count);
+      if (bytes >= SAMPLE && bytes - count < SAMPLE) {
+        refuseBinary();
+      }
+    }
+    if (length > 0) {
+      endLine();
+    }
+    if (bytes < SAMPLE) {
+      refuseBinary();
+    }
+    return number - 1;
+  }
+
+  private void add(byte[] block, int count) {
+    bytes += count;
+    for (int i = 0; i < count; i++) {
+      byte b = block[i];
+      if ((b & 0xff) > ' ' && !inEscape) {
+        append(b);
+      } else {
+        addSpecial(b);
+      }
+    }
+  }
+
+  private void addSpecial(byte b) {
+    if (b == 0) {
+      nuls++;
+    } else if (b == '\n' || b == '\r') {
+      if (b == '\r' || !afterReturn) {
+        endLine();
+      }
+      afterReturn = b == '\r';
+      inEscape = false;
+    } else if (inEscape) {
+      inEscape = !Character.isLetter(b);
+    } else if (b == ESCAPE) {
+      inEscape = true;
+    } else if (b != ' ' && b != '\t') {
+      controlBytes++;
+    } else if (length > 0 && line[length - 1] != ' ') {
+      append((byte) ' ');
+    }
+  }
+
+  private void append(byte b) {
+    afterReturn = false;
+    line[length++] = b;
+    if (length == PIECE) {
+      sink.accept(number, line, length, from, PIECE - REACH);
+      System.arraycopy(line, PIECE - 2 * REACH, line, 0, 2 * REACH);
+      length = 2 * REACH;
+      from = REACH;
+    }
+  }
+
+  private void endLine() {
+    sink.accept(number++, line, length, from, length);
+    length = 0;
+    from = 0;
+  }
+
+  /** Random bytes are a tenth control codes; UTF-16 text is half NULs. */
+  private void refuseBinary() throws IOException {
+    if ((controlBytes > bytes / 20 || nuls > bytes * 3 / 5) && !sink.foundAnything()) {
+      throw new IOException("it is binary, not text; if it is compressed, pipe it through zcat");
+    }
+  }
+}
