@@ -48,10 +48,19 @@ final class Cases {
     return parts.isEmpty() ? "no cases ran" : String.join(", ", parts);
   }
 
+  /** The best figure among the cases that passed; empty if they measured nothing. */
+  static String best(List<CaseResult> cases) {
+    return Measurements.best(
+        cases.stream()
+            .filter(result -> result.status() == Status.PASSED)
+            .flatMap(result -> result.measurements().stream())
+            .toList());
+  }
+
   /** One line on why a case did not pass. */
   static String why(CaseResult result) {
     if (result.status() != Status.FAILED && result.reason() != null) {
-      return result.reason();
+      return (result.status() == Status.SKIPPED ? "" : "expected failure: ") + result.reason();
     }
     return result.findings().stream()
         .findFirst()
@@ -101,8 +110,8 @@ final class Cases {
     };
   }
 
-  /** The findings about the run as a whole that must keep a CI job from showing green. */
-  static List<Finding> runErrors(RunResult run) {
-    return run.findings().stream().filter(f -> f.severity() == Severity.ERROR).toList();
+  /** The id of the likeliest root cause. */
+  static String category(CaseResult result) {
+    return result.findings().isEmpty() ? "failed" : result.findings().get(0).id();
   }
 }

@@ -26,14 +26,14 @@ final class ConsoleSummary {
     }
     screen.print("");
     Cases.cutShort(run).ifPresent(note -> screen.print(Style.YELLOW, note));
-    boolean bad = !failed.isEmpty() || !Cases.runErrors(run).isEmpty();
+    boolean bad = !failed.isEmpty() || !RunError.of(run).isEmpty();
     screen.print(
         bad ? Style.RED : run.count(Status.PASSED) > 0 ? Style.GREEN : Style.YELLOW,
         Cases.tally(run.cases()) + " in " + Text.seconds(run.durationMillis()));
   }
 
   /** A row for each test, however many cases it has, and a column for each provider. */
-  static Table table(List<CaseResult> cases) {
+  private static Table table(List<CaseResult> cases) {
     List<String> providers = cases.stream().map(CaseResult::provider).distinct().toList();
     List<String> header = new ArrayList<>(List.of("test"));
     header.addAll(providers);
@@ -54,12 +54,7 @@ final class ConsoleSummary {
       return "-";
     }
     String tally = Cases.tally(cases).replace("failed", "FAILED");
-    String best =
-        Measurements.best(
-            cases.stream()
-                .filter(result -> result.status() == Status.PASSED)
-                .flatMap(result -> result.measurements().stream())
-                .toList());
+    String best = Cases.best(cases);
     return best.isEmpty() ? tally : tally + " (" + best + ")";
   }
 

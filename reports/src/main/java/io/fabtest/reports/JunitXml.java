@@ -22,9 +22,6 @@ final class JunitXml {
   /** GitLab refuses a whole file for one huge text, and results.json has the rest. */
   private static final int MAX_TEXT = 64 * 1024;
 
-  /** An error of the run itself, which no case stands for. */
-  private record RunError(String name, String message, String text) {}
-
   private final XMLStreamWriter xml;
 
   private JunitXml(XMLStreamWriter xml) {
@@ -41,12 +38,7 @@ final class JunitXml {
   }
 
   private void document(RunResult run) throws XMLStreamException {
-    List<RunError> errors = new ArrayList<>();
-    for (Finding finding : Cases.runErrors(run)) {
-      errors.add(
-          new RunError(finding.id(), Cases.headline(finding), FindingText.of(List.of(finding))));
-    }
-    Cases.cutShort(run).ifPresent(note -> errors.add(new RunError("incomplete", note, note)));
+    List<RunError> errors = RunError.of(run);
     xml.writeStartDocument("UTF-8", "1.0");
     open("testsuites", "name", "fabtest", "time", seconds(run.durationMillis()));
     counts(run.cases(), errors.size());
@@ -81,12 +73,10 @@ final class JunitXml {
     String time = seconds(result.durationMillis());
     open("testcase", "classname", classname, "name", result.name(), "time", time);
     if (result.status() == Status.FAILED) {
-      String type = result.findings().isEmpty() ? "failed" : result.findings().get(0).id();
-      open("failure", "type", type, "message", Cases.why(result));
+      open("failure", "type", Cases.category(result), "message", Cases.why(result));
       closeWith(CaseText.explanation(result));
     } else if (skipped(result)) {
-      String kind = result.status() == Status.SKIPPED ? "" : "expected failure: ";
-      open("skipped", "message", kind + Cases.why(result));
+      open("skipped", "message", Cases.why(result));
       closeWith("");
     }
     open("system-out");

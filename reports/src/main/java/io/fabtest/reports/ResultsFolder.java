@@ -11,6 +11,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that holds one run. Whatever goes wrong with it is a {@link UsageException}. */
@@ -54,8 +55,8 @@ public final class ResultsFolder {
 
   /** The folder of a saved run, to write its reports again. */
   public static ResultsFolder of(Path dirOrFile) {
-    Path folder = Files.isDirectory(dirOrFile) ? dirOrFile : dirOrFile.resolveSibling("");
-    return new ResultsFolder(folder, false);
+    Path folder = Files.isDirectory(dirOrFile) ? dirOrFile : dirOrFile.toAbsolutePath().getParent();
+    return new ResultsFolder(Objects.requireNonNull(folder), false);
   }
 
   /** The run saved in a folder, or in a results.json under any name. */
@@ -85,7 +86,15 @@ public final class ResultsFolder {
   /** Writes every report, report.html only if asked, and returns the file to name to the user. */
   public synchronized Path writeReports(RunResult run, boolean html) {
     Disk.write(path.resolve(JUNIT), out -> JunitXml.write(run, out));
-    return path.resolve(RESULTS);
+    Disk.write(path.resolve(CSV), out -> Csv.write(run.cases(), out));
+    List<RunResult> earlier = html ? History.before(run, path) : List.of();
+    Disk.delete(path.resolve(ALLURE));
+    AllureResults.write(run, earlier, path.resolve(ALLURE));
+    if (!html) {
+      return path.resolve(RESULTS);
+    }
+    HtmlReport.write(run, path.resolve(ALLURE), path.resolve(HTML));
+    return path.resolve(HTML);
   }
 
   private void refuseEarlierRun() {

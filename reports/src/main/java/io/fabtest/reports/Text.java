@@ -1,5 +1,6 @@
 package io.fabtest.reports;
 
+import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -49,6 +50,11 @@ final class Text {
       return Long.toString(count);
     }
     return count % 1_000_000 == 0 ? count / 1_000_000 + "m" : count / 1000 + "k";
+  }
+
+  /** A finite number with all its digits and no exponent. */
+  static String number(double value) {
+    return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
   }
 
   static String seconds(long millis) {

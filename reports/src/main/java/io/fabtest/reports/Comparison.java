@@ -1,0 +1,185 @@
+package io.fabtest.reports;
+
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.result.CaseResult;
+import io.fabtest.harness.result.Measurement;
+import io.fabtest.harness.result.Measurement.Direction;
+import io.fabtest.harness.result.RunResult;
+import io.fabtest.harness.result.Status;
+import io.fabtest.reports.Screen.Style;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What changed from a baseline run to a later one. */
+public final class Comparison {
+  private enum Change {
+    RUN_ERROR("Errors of the run", true),
+    FAILURE("New failures", true),
+    SKIP("New skips", true),
+    MISSING("Passed in the baseline, not run now", true),
+    SLOWER("Slower", true),
+    FASTER("Faster", false),
+    FIXED("Now passing", false),
+    STILL_FAILING("Still failing", false),
+    UNMATCHED("In one run only", false),
+    ENVIRONMENT("The environment differs", false);
+
+    private final String heading;
+    private final boolean regression;
+
+    Change(String heading, boolean regression) {
+      this.heading = heading;
+      this.regression = regression;
+    }
+  }
+
+  private final Map<Change, List<String>> changes = new EnumMap<>(Change.class);
+  private final double tolerancePercent;
+  private final Change missing;
+  private int compared;
+
+  /**
+   * Compares two runs.
+   *
+   * @param tolerancePercent how much a size's speed may change and still count as the same
+   * @param allowMissing whether {@code now} may leave out what passed in the baseline
+   */
+  public Comparison(
+      RunResult baseline, RunResult now, double tolerancePercent, boolean allowMissing) {
+    this.tolerancePercent = tolerancePercent;
+    missing = allowMissing ? Change.UNMATCHED : Change.MISSING;
+    Map<String, CaseResult> before = byKey(baseline);
+    byKey(now)
+        .forEach(
+            (key, result) -> {
+              CaseResult old = before.remove(key);
+              if (old != null) {
+                compare(old, result);
+              } else if (result.status() == Status.FAILED) {
+                add(Change.FAILURE, result, Cases.why(result));
+              } else {
+                add(Change.UNMATCHED, result, "new");
+              }
+            });
+    for (CaseResult old : before.values()) {
+      add(old.status() == Status.PASSED ? missing : Change.UNMATCHED, old, "baseline only");
+    }
+    List<String> known = RunError.of(baseline).stream().map(RunError::message).toList();
+    for (RunError error : RunError.of(now)) {
+      add(known.contains(error.message()) ? Change.STILL_FAILING : Change.RUN_ERROR, error.message());
+    }
+    if (compared == 0 && !regressed()) {
+      throw new UsageException("the two runs have no case in common, so there is nothing to compare");
+    }
+    compare(Environment.of(baseline), Environment.of(now));
+  }
+
+  public boolean regressed() {
+    return changes.keySet().stream().anyMatch(change -> change.regression);
+  }
+
+  public void print(PrintWriter out) {
+    Screen screen = Screen.on(out, 1);
+    changes.forEach(
+        (change, lines) -> {
+          screen.print(change.regression ? Style.RED : Style.BOLD, change.heading + ":");
+          lines.forEach(line -> screen.print("  " + Text.line(line)));
+          screen.print("");
+        });
+    screen.print(
+        regressed() ? Style.RED : Style.GREEN,
+        Text.format(
+            "%s: %s compared, with a speed tolerance of %s%%",
+            regressed() ? "Regression" : "No regression",
+            Text.plural(compared, "case"),
+            Text.number(tolerancePercent)));
+  }
+
+  /** A case that ran twice is compared with its own turn in the other run. */
+  private static Map<String, CaseResult> byKey(RunResult run) {
+    Map<String, CaseResult> byKey = new LinkedHashMap<>();
+    Cases.by(c -> List.of(c.provider(), c.test(), new TreeMap<>(c.params())).toString(), run.cases())
+        .forEach(
+            (key, turns) -> {
+              for (int turn = 0; turn < turns.size(); turn++) {
+                byKey.put(key + turn, turns.get(turn));
+              }
+            });
+    return byKey;
+  }
+
+  private void compare(CaseResult old, CaseResult now) {
+    compared++;
+    boolean passedBefore = old.status() == Status.PASSED;
+    boolean failedBefore = old.status() == Status.FAILED;
+    switch (now.status()) {
+      case FAILED -> add(failedBefore ? Change.STILL_FAILING : Change.FAILURE, now, Cases.why(now));
+      case SKIPPED, EXPECTED_FAILURE -> {
+        if (passedBefore || (failedBefore && now.status() == Status.SKIPPED)) {
+          add(now.status() == Status.SKIPPED ? Change.SKIP : Change.FAILURE, now, Cases.why(now));
+        }
+      }
+      case PASSED -> {
+        if (passedBefore) {
+          old.measurements().forEach(before -> compare(before, now));
+        } else {
+          add(Change.FIXED, now, "was " + Text.name(old.status()));
+        }
+      }
+    }
+  }
+
+  private void compare(Measurement before, CaseResult result) {
+    String size = "size " + Text.size(before.size());
+    Measurement now =
+        result.measurements().stream()
+            .filter(m -> m.size() == before.size())
+            .findFirst()
+            .orElse(null);
+    if (now == null) {
+      add(missing, result, size + ", baseline only");
+      return;
+    }
+    // The two figures tell the same story, unless one is zero: a size of 0 has no bandwidth.
+    double byRate = before.mbPerSec() > 0 ? now.mbPerSec() / before.mbPerSec() : 1;
+    double byTime = now.usecPerXfer() > 0 && before.usecPerXfer() > 0 ? before.usecPerXfer() / now.usecPerXfer() : 1;
+    double percent = ((Math.abs(byRate - 1) > Math.abs(byTime - 1) ? byRate : byTime) - 1) * 100;
+    if (Math.abs(percent) > tolerancePercent + 1e-9) {
+      add(
+          percent < 0 ? Change.SLOWER : Change.FASTER,
+          result,
+          Text.format(
+              "%s, %+.1f%%: %.2f -> %.2f MB/sec, %.2f -> %.2f usec/xfer",
+              size, percent, before.mbPerSec(), now.mbPerSec(), before.usecPerXfer(), now.usecPerXfer()));
+    }
+  }
+
+  private void compare(Map<String, String> before, Map<String, String> now) {
+    Set<String> names = new LinkedHashSet<>(before.keySet());
+    names.addAll(now.keySet());
+    names.remove("command");
+    for (String name : names) {
+      String old = before.getOrDefault(name, "(none)");
+      String value = now.getOrDefault(name, "(none)");
+      if (!old.equals(value)) {
+        add(Change.ENVIRONMENT, name + ": " + old + " -> " + value);
+      }
+    }
+  }
+
+  private void add(Change change, CaseResult result, String detail) {
+    add(change, Cases.id(result) + ": " + detail);
+  }
+
+  private void add(Change change, String line) {
+    changes.computeIfAbsent(change, first -> new ArrayList<>()).add(line);
+  }
+}

@@ -1,0 +1,68 @@
+package io.fabtest.reports;
+
+import static j2html.TagCreator.code;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.h4;
+import static j2html.TagCreator.td;
+import static j2html.TagCreator.text;
+import static j2html.TagCreator.th;
+import static j2html.TagCreator.tr;
+
+import io.fabtest.diagnosis.Finding;
+import j2html.TagCreator;
+import j2html.tags.ContainerTag;
+import j2html.tags.DomContent;
+import j2html.tags.specialized.TrTag;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The pieces that the report's pages share. j2html escapes every text; report.css styles them. */
+final class Html {
+  private Html() {}
+
+  static String render(DomContent content) {
+    return Text.printable(content.render());
+  }
+
+  static DomContent findings(List<Finding> findings) {
+    return each(findings, Html::finding);
+  }
+
+  private static DomContent finding(Finding finding) {
+    return div(
+            h4(text(finding.title()), text(" "), code(finding.id())),
+            TagCreator.table(
+                field("host", finding.host()),
+                field("seen", String.join("\n", finding.seen())),
+                field("means", finding.means()),
+                field("likely cause", finding.cause()),
+                field("follows from", finding.causedBy()),
+                field("fix", finding.fix())))
+        .withClasses("ft-finding", "ft-" + Text.name(finding.severity()));
+  }
+
+  private static DomContent field(String label, @Nullable String value) {
+    return value == null || value.isBlank() ? text("") : tr(th(label), td(value));
+  }
+
+  static DomContent table(Table table) {
+    return table(
+        row(table, table.header(), TagCreator::th),
+        each(table.rows(), cells -> row(table, cells, TagCreator::td)));
+  }
+
+  static DomContent table(TrTag header, DomContent rows) {
+    return div(TagCreator.table(header, rows).withClass("ft-table")).withClass("ft-scroll");
+  }
+
+  private static TrTag row(
+      Table table, List<String> cells, Function<String, ContainerTag<?>> cell) {
+    TrTag row = tr();
+    for (int i = 0; i < cells.size(); i++) {
+      row.with(cell.apply(cells.get(i)).withCondClass(i >= table.textColumns(), "ft-number"));
+    }
+    return row;
+  }
+}
