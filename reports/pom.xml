@@ -45,15 +45,9 @@
     <!-- The browser draws the charts: Java's chart libraries need fonts, which servers often lack. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>
-      <artifactId>chart.js</artifactId>
-      <version>4.5.0</version>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
       <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

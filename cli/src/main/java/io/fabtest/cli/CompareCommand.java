@@ -23,7 +23,10 @@ import picocli.CommandLine.Spec;
 final class CompareCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Parameters(index = "0", paramLabel = "BASELINE", description = "The earlier run's folder, or its results.json.")
+  @Parameters(
+      index = "0",
+      paramLabel = "BASELINE",
+      description = "The earlier run's folder, or its results.json.")
   private Path baseline;
 
   @Parameters(index = "1", paramLabel = "DIR", description = "The run to judge.")
@@ -42,7 +45,8 @@ final class CompareCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (!tolerance.matches("\\d{1,6}(\\.\\d+)?%?")) {
-      throw new UsageException("--tolerance takes a percentage such as 10 or 2.5, not " + tolerance);
+      throw new UsageException(
+          "--tolerance takes a percentage such as 10 or 2.5, not " + tolerance);
     }
     Comparison comparison =
         new Comparison(

@@ -18,6 +18,8 @@ public final class Main {
   static CommandLine commandLine() {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
     commands.put("explain", ExplainCommand::new);
+    commands.put("report", ReportCommand::new);
+    commands.put("compare", CompareCommand::new);
 
     CommandLine cli = new CommandLine(new Main());
     commands.forEach((name, command) -> cli.addSubcommand(name, command.get()));

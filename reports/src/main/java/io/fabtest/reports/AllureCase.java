@@ -1,7 +1,7 @@
 package io.fabtest.reports;
 
-import static j2html.TagCreator.each;
 import static j2html.TagCreator.div;
+import static j2html.TagCreator.each;
 
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.RunResult;

@@ -48,7 +48,8 @@ final class AllureHistory {
                     statistic(results), results.stream().map(AllureHistory::item).toList())));
     files.put("history/history.json", Json.MAPPER.writeValueAsString(byKey));
     files.put("history/history-trend.json", trend(run -> statistic(run.cases())));
-    files.put("history/duration-trend.json", trend(run -> Map.of("duration", run.durationMillis())));
+    files.put(
+        "history/duration-trend.json", trend(run -> Map.of("duration", run.durationMillis())));
     files.put("history/categories-trend.json", trend(AllureHistory::categories));
   }
 

@@ -65,7 +65,8 @@ final class AllureSteps {
     StepResult whole = step(Cases.conditions(side), Status.PASSED).setSteps(shown);
     Failure failure = side.failure();
     if (failure != null) {
-      Status status = failure.kind() == Failure.Kind.STOPPED ? Status.SKIPPED : AllureCase.status(result);
+      Status status =
+          failure.kind() == Failure.Kind.STOPPED ? Status.SKIPPED : AllureCase.status(result);
       Activity activity = side.activity();
       String waiting = activity == null ? "" : "It was waiting for " + activity.awaiting() + ".";
       (shown.isEmpty() ? whole : shown.get(shown.size() - 1))

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.fabtest.diagnosis.Finding;
-import io.fabtest.diagnosis.Severity;
 import io.fabtest.diagnosis.evidence.Selection;
 import io.fabtest.diagnosis.evidence.Side;
 import io.fabtest.harness.result.CaseResult;

@@ -52,7 +52,8 @@ final class Charts {
     List<Point> points =
         line.measurements().stream()
             .map(m -> new Point(m.size(), value.applyAsDouble(m)))
-            .filter(point -> point.size() > 0 && Double.isFinite(point.value()))
+            .filter(
+                point -> point.size() > 0 && point.value() > 0 && Double.isFinite(point.value()))
             .sorted(Comparator.comparingLong(Point::size))
             .toList();
     return new Series(Text.line(line.name()), line.dashed(), points);

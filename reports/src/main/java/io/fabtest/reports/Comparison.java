@@ -3,13 +3,11 @@ package io.fabtest.reports;
 import io.fabtest.harness.UsageException;
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.Measurement;
-import io.fabtest.harness.result.Measurement.Direction;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.result.Status;
 import io.fabtest.reports.Screen.Style;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -74,10 +72,13 @@ public final class Comparison {
     }
     List<String> known = RunError.of(baseline).stream().map(RunError::message).toList();
     for (RunError error : RunError.of(now)) {
-      add(known.contains(error.message()) ? Change.STILL_FAILING : Change.RUN_ERROR, error.message());
+      add(
+          known.contains(error.message()) ? Change.STILL_FAILING : Change.RUN_ERROR,
+          error.message());
     }
     if (compared == 0 && !regressed()) {
-      throw new UsageException("the two runs have no case in common, so there is nothing to compare");
+      throw new UsageException(
+          "the two runs have no case in common, so there is nothing to compare");
     }
     compare(Environment.of(baseline), Environment.of(now));
   }
@@ -106,7 +107,8 @@ public final class Comparison {
   /** A case that ran twice is compared with its own turn in the other run. */
   private static Map<String, CaseResult> byKey(RunResult run) {
     Map<String, CaseResult> byKey = new LinkedHashMap<>();
-    Cases.by(c -> List.of(c.provider(), c.test(), new TreeMap<>(c.params())).toString(), run.cases())
+    Cases.by(
+            c -> List.of(c.provider(), c.test(), new TreeMap<>(c.params())).toString(), run.cases())
         .forEach(
             (key, turns) -> {
               for (int turn = 0; turn < turns.size(); turn++) {
@@ -150,7 +152,10 @@ public final class Comparison {
     }
     // The two figures tell the same story, unless one is zero: a size of 0 has no bandwidth.
     double byRate = before.mbPerSec() > 0 ? now.mbPerSec() / before.mbPerSec() : 1;
-    double byTime = now.usecPerXfer() > 0 && before.usecPerXfer() > 0 ? before.usecPerXfer() / now.usecPerXfer() : 1;
+    double byTime =
+        now.usecPerXfer() > 0 && before.usecPerXfer() > 0
+            ? before.usecPerXfer() / now.usecPerXfer()
+            : 1;
     double percent = ((Math.abs(byRate - 1) > Math.abs(byTime - 1) ? byRate : byTime) - 1) * 100;
     if (Math.abs(percent) > tolerancePercent + 1e-9) {
       add(
@@ -158,7 +163,12 @@ public final class Comparison {
           result,
           Text.format(
               "%s, %+.1f%%: %.2f -> %.2f MB/sec, %.2f -> %.2f usec/xfer",
-              size, percent, before.mbPerSec(), now.mbPerSec(), before.usecPerXfer(), now.usecPerXfer()));
+              size,
+              percent,
+              before.mbPerSec(),
+              now.mbPerSec(),
+              before.usecPerXfer(),
+              now.usecPerXfer()));
     }
   }
 

@@ -10,7 +10,6 @@ import io.fabtest.harness.result.Status;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -74,8 +73,6 @@ final class Csv {
   }
 
   private static String number(@Nullable Double value) {
-    return value == null || !Double.isFinite(value)
-        ? ""
-        : Text.number(value);
+    return value == null || !Double.isFinite(value) ? "" : Text.number(value);
   }
 }

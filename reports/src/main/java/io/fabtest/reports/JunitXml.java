@@ -1,7 +1,5 @@
 package io.fabtest.reports;
 
-import io.fabtest.diagnosis.Finding;
-import io.fabtest.diagnosis.FindingText;
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.result.Status;
@@ -10,7 +8,6 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import javax.xml.stream.XMLOutputFactory;

@@ -1,4 +1,5 @@
 <#-- Stands in for Allure's page, which reports to Google. The policy forbids every request, and every script but these. -->
+<#assign uplot = "/META-INF/resources/webjars/uplot/1.6.30/dist">
 <!DOCTYPE html>
 <html dir="ltr" lang="en">
 <head>
@@ -7,7 +8,7 @@
   <title>${reportName}</title>
   <link rel="icon" href="${faviconUrl}">
   <#list stylesUrls as url><link rel="stylesheet" href="${url}"></#list>
-  <style><#include "report.css" parse=false></style>
+  <style><#include "${uplot}/uPlot.min.css" parse=false><#include "report.css" parse=false></style>
 </head>
 <body>
   <div id="alert"></div>
@@ -21,7 +22,7 @@
     };
   </script>
   <#list jsUrls as url><script nonce="${reportUuid}" src="${url}"></script></#list>
-  <script nonce="${reportUuid}"><#include "/META-INF/resources/webjars/chart.js/4.5.0/dist/chart.umd.js" parse=false></script>
+  <script nonce="${reportUuid}"><#include "${uplot}/uPlot.iife.min.js" parse=false></script>
   <script nonce="${reportUuid}"><#include "report.js" parse=false></script>
 </body>
 </html>

@@ -17,51 +17,66 @@
     .sort()
     .forEach((name) => allure.api.addWidget('widgets', name, Section));
   keep('categories', 'environment', 'history-trend', 'suites');
+  delete allure.api.widgets.graph.severity;
+  delete allure.api.widgets.graph['retry-trend'];
 
   const size = (bytes) => {
     const power = bytes >= 2 ** 30 ? 3 : bytes >= 2 ** 20 ? 2 : bytes >= 2 ** 10 ? 1 : 0;
     return +(bytes / 1024 ** power).toFixed(1) + ['', 'k', 'm', 'g'][power];
   };
 
-  // Sizes go on the axis as powers of two, so that its ticks are round sizes.
+  const number = (value) => value.toLocaleString('en', { maximumSignificantDigits: 4 });
+  const grid = { stroke: '#eceff1', width: 1 };
+  const plots = new Set();
+
   function draw(figure) {
     const chart = JSON.parse(figure.dataset.chart);
-    new Chart(figure.appendChild(document.createElement('canvas')), {
-      type: 'line',
-      data: {
-        datasets: chart.series.map((series, i) => ({
-          label: series.name,
-          data: series.points.map((p) => ({ x: Math.log2(p.size), y: p.value, size: p.size })),
-          borderColor: COLOURS[i % COLOURS.length],
-          backgroundColor: COLOURS[i % COLOURS.length],
-          borderDash: series.dashed ? [4, 4] : [],
-          borderWidth: series.dashed ? 1 : 2,
-          pointRadius: 2.5,
-        })),
-      },
-      options: {
-        animation: false,
-        maintainAspectRatio: false,
-        interaction: { mode: 'nearest', axis: 'x', intersect: false },
-        plugins: {
-          title: { display: true, text: chart.title },
-          legend: { position: 'bottom', labels: { boxWidth: 14, boxHeight: 1 } },
-          tooltip: { callbacks: { title: ([item]) => size(item.raw.size) + ' bytes' } },
-        },
+    const lines = chart.series.map((s) => [s.points.map((p) => p.size), s.points.map((p) => p.value)]);
+    const box = () => ({ width: figure.clientWidth, height: 220 });
+    const plot = new uPlot(
+      {
+        ...box(),
+        title: chart.title,
         scales: {
-          x: {
-            type: 'linear',
-            title: { display: true, text: 'bytes' },
-            ticks: { precision: 0, maxRotation: 0, callback: (power) => size(2 ** power) },
-          },
-          y: { type: chart.logarithmic ? 'logarithmic' : 'linear', beginAtZero: !chart.logarithmic, ticks: { maxTicksLimit: 7 } },
+          x: { time: false, distr: 3, log: 2, range: (_, min, max) => [min / 1.3, max * 1.3] },
+          y: chart.logarithmic ? { distr: 3 } : { range: (_, min, max) => [0, max * 1.05 || 1] },
         },
+        axes: [
+          { grid, size: 30, splits: (_, __, min, max) => powersOfTwo(min, max), filter: (_, all) => all, values: (_, all) => all.map(size) },
+          { grid, size: 56, values: (_, all) => all.map((value) => (value == null ? null : number(value))) },
+        ],
+        series: [
+          { label: 'bytes', value: (_, bytes) => (bytes == null ? '' : size(bytes)) },
+          ...chart.series.map((series, i) => ({
+            label: series.name,
+            stroke: COLOURS[i % COLOURS.length],
+            width: series.dashed ? 1 : 2,
+            dash: series.dashed ? [4, 4] : [],
+            spanGaps: true,
+            points: { show: true, size: 4 },
+            value: (_, value) => (value == null ? '' : number(value)),
+          })),
+        ],
       },
-    });
+      uPlot.join(lines),
+      figure,
+    );
+    plots.add(plot);
+    new ResizeObserver(() => figure.clientWidth && plot.setSize(box())).observe(figure);
+  }
+
+  // At most seven round sizes; a lone size that is not round stands for itself.
+  function powersOfTwo(min, max) {
+    const first = Math.ceil(Math.log2(min));
+    const count = Math.floor(Math.log2(max)) - first + 1;
+    const step = Math.ceil(count / 7);
+    return count < 1
+      ? [Math.round(min * 1.3)]
+      : Array.from({ length: Math.ceil(count / step) }, (_, i) => 2 ** (first + i * step));
   }
 
   new MutationObserver(() => {
-    Object.values(Chart.instances).filter((chart) => !chart.canvas.isConnected).forEach((chart) => chart.destroy());
+    plots.forEach((plot) => plot.root.isConnected || (plots.delete(plot) && plot.destroy()));
     document.querySelectorAll('figure[data-chart]:empty:not(details:not([open]) *)').forEach(draw);
   }).observe(document.body, { childList: true, subtree: true, attributeFilter: ['open'] });
 })();

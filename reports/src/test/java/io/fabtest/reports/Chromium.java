@@ -1,0 +1,113 @@
+package io.fabtest.reports;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabtest.harness.Json;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Headless Chromium, driven by its DevTools protocol over a pipe. It can resolve no host name. */
+final class Chromium implements AutoCloseable {
+  private static final String START =
+      """
+      exec "$(command -v chromium chromium-browser google-chrome | head -n 1)" --headless \
+        --no-sandbox --disable-gpu --disable-dev-shm-usage --disable-background-networking \
+        --host-resolver-rules='MAP * ~NOTFOUND' --no-proxy-server --window-size=1400,1000 \
+        --user-data-dir="$0" --remote-debugging-pipe 3<&0 4>&1 >&2 </dev/null
+      """;
+
+  /** The address of everything that the page asked for. */
+  final List<String> requests = new ArrayList<>();
+
+  /** Uncaught exceptions, and what the page's security policy had to block. */
+  final List<String> errors = new ArrayList<>();
+
+  private final Process process;
+  private String session;
+  private int lastId;
+
+  Chromium(Path folder) throws IOException {
+    process =
+        new ProcessBuilder("bash", "-c", START, folder.resolve("profile").toString())
+            .redirectError(folder.resolve("chromium.log").toFile())
+            .start();
+    String target =
+        call("Target.createTarget", Map.of("url", "about:blank")).path("targetId").asText();
+    session =
+        call("Target.attachToTarget", Map.of("targetId", target, "flatten", true))
+            .path("sessionId")
+            .asText();
+    for (String domain : List.of("Network", "Runtime", "Log")) {
+      call(domain + ".enable", Map.of());
+    }
+  }
+
+  void open(Path file) throws IOException {
+    call("Page.navigate", Map.of("url", file.toUri().toString()));
+  }
+
+  JsonNode evaluate(String script) throws IOException {
+    return call("Runtime.evaluate", Map.of("expression", script, "returnByValue", true))
+        .at("/result/value");
+  }
+
+  /** Waits for elements to appear, and returns the text of them all. */
+  String text(String selector) throws IOException, InterruptedException {
+    String all = "[...document.querySelectorAll(`" + selector + "`)]";
+    for (int tries = 0; tries < 600 && evaluate(all + ".length").asInt() == 0; tries++) {
+      Thread.sleep(50);
+    }
+    assertThat(evaluate(all + ".length").asInt()).as("%s, with %s", selector, errors).isPositive();
+    return evaluate(all + ".map(e => e.textContent).join('\\n')").asText();
+  }
+
+  void click(String selector) throws IOException, InterruptedException {
+    text(selector);
+    evaluate("document.querySelectorAll(`" + selector + "`).forEach(e => e.click())");
+  }
+
+  private JsonNode call(String method, Map<String, ?> params) throws IOException {
+    record Call(int id, String sessionId, String method, Map<String, ?> params) {}
+    String call = Json.MAPPER.writeValueAsString(new Call(++lastId, session, method, params));
+    process.getOutputStream().write((call + "\0").getBytes(UTF_8));
+    process.getOutputStream().flush();
+    while (true) {
+      JsonNode message = next();
+      switch (message.path("method").asText()) {
+        case "Network.requestWillBeSent" ->
+            requests.add(message.at("/params/request/url").asText());
+        case "Runtime.exceptionThrown", "Log.entryAdded" ->
+            errors.add(message.toString().replaceAll("base64,[\\w+/=]+", ""));
+        default -> {}
+      }
+      if (message.path("id").asInt() == lastId) {
+        return message.path("result");
+      }
+    }
+  }
+
+  private JsonNode next() throws IOException {
+    InputStream in = process.getInputStream();
+    ByteArrayOutputStream message = new ByteArrayOutputStream();
+    for (int next = in.read(); next != 0; next = in.read()) {
+      if (next < 0) {
+        throw new IOException("Chromium ended, or is not installed");
+      }
+      message.write(next);
+    }
+    return Json.MAPPER.readTree(message.toByteArray());
+  }
+
+  @Override
+  public void close() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    process.destroyForcibly().onExit().join();
+  }
+}

@@ -1,0 +1,100 @@
+package io.fabtest.reports;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.opencsv.CSVReaderBuilder;
+import com.opencsv.RFC4180Parser;
+import io.fabtest.harness.result.RunResult;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.StringReader;
+import java.util.List;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathFactory;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+
+/** junit.xml and results.csv. */
+class ExportsTest {
+  @Provide
+  Arbitrary<String> anyText() {
+    Arbitrary<String> awkward =
+        Arbitraries.of(
+            "\0", "\033", "\ud800", "\udc00", "\uffff", "]]>", "<&\"", "\r", "\n", ",", "=", "\\",
+            "😀");
+    Arbitrary<String> any = Arbitraries.integers().between(0, 0xffff).map(Character::toString);
+    return Arbitraries.oneOf(awkward, any).list().ofMaxSize(12).map(all -> String.join("", all));
+  }
+
+  @Property(tries = 150, seed = "7")
+  void anyTextLeavesBothFilesWellFormed(@ForAll("anyText") String text) throws Exception {
+    RunResult run = Runs.of(Runs.failed(text, text).put("provider", text), Runs.skipped("a", text));
+    assertThat(xpath(run, "count(//testcase)")).isEqualTo("2");
+    assertThat(csv(run)).hasSize(3).allSatisfy(row -> assertThat(row).hasSize(19));
+  }
+
+  @Test
+  void junitXmlCountsAndExplains() throws Exception {
+    RunResult run =
+        Runs.of(
+            Runs.benchmark("rma_bw", 2048),
+            Runs.failed("cm_data", "<node1> 😀"),
+            Runs.skipped("cq_data", "known bug").put("status", "expected-failure"));
+    assertThat(xpath(run, "concat(//testsuite/@tests, //testsuite/@failures, //@skipped)"))
+        .isEqualTo("311");
+    assertThat(xpath(run, "//failure/@type")).isEqualTo("cm.rejected.consumer");
+    assertThat(xpath(run, "//failure")).contains("refused by <node1> 😀", "repeat: fabtest run");
+    assertThat(xpath(run, "//skipped/@message")).isEqualTo("expected failure: known bug");
+    assertThat(xpath(run, "//system-out")).contains("2048.00");
+  }
+
+  @Test
+  void junitXmlShortensAHugeLog() throws Exception {
+    RunResult run = Runs.of(Runs.failed("cm_data", "x".repeat(500_000) + "end"));
+    assertThat(xpath(run, "//system-err")).hasSizeLessThan(70_000).endsWith("end");
+  }
+
+  @Test
+  void runThatCouldNotStartOrFinishIsNotGreen() throws Exception {
+    ObjectNode tree = Runs.tree().put("state", "running").put("planned", 5);
+    tree.withArray("findings").add(Runs.finding("device.none", "node1"));
+    assertThat(xpath(Runs.read(tree), "/testsuites/@errors")).isEqualTo("2");
+  }
+
+  @Test
+  void csvHasARowForEachSizeAndNoFormula() throws Exception {
+    List<String[]> rows =
+        csv(Runs.of(Runs.benchmark("rma_bw", 2048), Runs.skipped("=cmd()", " @SUM(1);-2")));
+    assertThat(String.join(",", rows.get(2)))
+        .isEqualTo(
+            "tcp;ofi_rxm,rma_bw,rma_bw,passed,,,4096,1000,0.002,2048,2,16.384,500000,client-to-server,,,,,");
+    assertThat(rows.get(3)).contains("'=cmd()", "' @SUM(1);'-2");
+  }
+
+  private static String xpath(RunResult run, String expression) throws Exception {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    JunitXml.write(run, out);
+    return XPathFactory.newDefaultInstance()
+        .newXPath()
+        .evaluate(
+            expression,
+            DocumentBuilderFactory.newDefaultInstance()
+                .newDocumentBuilder()
+                .parse(new ByteArrayInputStream(out.toByteArray())));
+  }
+
+  private static List<String[]> csv(RunResult run) throws Exception {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Csv.write(run.cases(), out);
+    return new CSVReaderBuilder(new StringReader(out.toString(UTF_8)))
+        .withCSVParser(new RFC4180Parser())
+        .build()
+        .readAll();
+  }
+}

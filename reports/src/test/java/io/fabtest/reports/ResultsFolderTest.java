@@ -1,0 +1,147 @@
+package io.fabtest.reports;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.result.CaseResult;
+import io.fabtest.harness.result.RunResult;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ResultsFolderTest {
+  private static final String MINIMAL =
+      """
+      {"format": 1,
+       "findings": [{"id": "device.none", "severity": "error"}],
+       "cases": [{"test": "rma_bw", "provider": "verbs;ofi_rxm", "status": "passed",
+                  "params": {"op": "writedata", "endpoint": "rdm"},
+                  "measurements": [{"size": 4096, "iterations": 20000, "mbPerSec": 2000.0, "usecPerXfer": 2.048}],
+                  "findings": []}]}
+      """;
+
+  @TempDir private Path dir;
+  private final RunResult first = Runs.startedAt(1000, Runs.passed("cq_data"));
+  private final RunResult second = Runs.startedAt(2000, Runs.failed("cq_data", "node1"));
+
+  @Test
+  void savedRunReadsBackAndGetsItsReports() {
+    ResultsFolder folder = ResultsFolder.create(dir.resolve("a/b"), false);
+    folder.save(first);
+    folder.save(second);
+    assertThat(folder.writeReports(second, false)).hasFileName("results.json");
+    assertThat(ResultsFolder.read(folder.path())).isEqualTo(second);
+    assertThat(folder.path().toFile().list())
+        .containsExactlyInAnyOrder("results.json", "junit.xml", "results.csv", "allure-results");
+  }
+
+  @Test
+  void earlierRunIsReplacedOnlyWhenAskedAndThenBecomesHistory() throws IOException {
+    ResultsFolder rival = ResultsFolder.create(dir, false);
+    ResultsFolder.create(dir, false).save(first);
+    Files.writeString(dir.resolve("report.html"), "old");
+    assertThatThrownBy(() -> rival.save(second)).hasMessageContaining("--overwrite");
+    assertThatThrownBy(() -> ResultsFolder.create(dir, false)).hasMessageContaining("--overwrite");
+
+    ResultsFolder folder = ResultsFolder.create(dir, true);
+    assertThat(ResultsFolder.read(dir)).isEqualTo(first);
+    folder.save(second);
+    assertThat(dir.resolve("report.html")).doesNotExist();
+    assertThat(History.before(second, dir)).containsExactly(first);
+  }
+
+  @Test
+  void historyIsTheEarlierRunsBesideThisOneThatShareACase() throws IOException {
+    ResultsFolder.create(dir.resolve("first"), false).save(first);
+    ResultsFolder.create(dir.resolve("copy"), false).save(first);
+    ResultsFolder.create(dir.resolve("second"), false).save(second);
+    ResultsFolder.create(dir.resolve("other"), false).save(Runs.of(Runs.passed("rma_bw")));
+    Files.writeString(Files.createDirectory(dir.resolve("junk")).resolve("results.json"), "[");
+    assertThat(History.before(second, dir.resolve("second"))).containsExactly(first);
+    assertThat(History.before(first, dir.resolve("first"))).isEmpty();
+  }
+
+  @Test
+  void unwritableFolderIsFoundAtOnce() throws IOException {
+    Path file = Files.createFile(dir.resolve("file"));
+    assertThatThrownBy(() -> ResultsFolder.create(file, false))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining("is not a folder");
+    assertThatThrownBy(() -> ResultsFolder.create(Path.of("/proc/self"), false))
+        .hasMessageContaining("cannot write results to /proc/self");
+  }
+
+  @Test
+  void fullDiskIsReportedAndLosesNothing() {
+    ResultsFolder.create(dir, false).save(first);
+    Disk.Content full =
+        out -> {
+          try (OutputStream device = new FileOutputStream("/dev/full")) {
+            device.write(1);
+          }
+        };
+    assertThatThrownBy(() -> Disk.write(dir.resolve("results.json"), full))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining("No space left on device");
+    assertThat(ResultsFolder.read(dir)).isEqualTo(first);
+    assertThat(dir.toFile().list()).containsExactly("results.json");
+  }
+
+  @Test
+  void requiredFieldsAreEnoughEvenFromWindows() throws IOException {
+    Files.writeString(dir.resolve("results.json"), "\ufeff" + MINIMAL.replace("\n", "\r\n"));
+    RunResult run = ResultsFolder.read(dir);
+    CaseResult result = run.cases().get(0);
+    assertThat(result.name()).isEqualTo("rma_bw endpoint=rdm op=writedata");
+    assertThat(result.measurements().get(0).gbitPerSec()).isEqualTo(16);
+    assertThat(ResultsFolder.of(dir).writeReports(run, true))
+        .hasFileName("report.html")
+        .isNotEmptyFile();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ''                                  | it is empty
+          {"format": 1, "cases": [            | cut short
+          hello                               | not valid JSON at line 1
+          []                                  | no "format"
+          {"format": 2}                       | Use a newer fabtest
+          {"format": 1}                       | .cases is missing
+          {"format": 1, "cases": [null]}      | .cases[0] has the wrong kind
+          {"format": 1, "cases": 3}           | .cases has the wrong kind
+          {"format": 1, "cases": [{"test": "a", "provider": "b"}]} | .cases[0].status is missing
+          {"format": 1, "cases": [{"test": "a", "provider": "b", "status": "ok"}]} | cannot be "ok"
+          """)
+  void brokenFileNamesTheCause(String content, String cause) throws IOException {
+    Files.writeString(dir.resolve("results.json"), content);
+    assertRefused(cause);
+  }
+
+  @Test
+  void missingHugeAndDeepFilesAreRefused() throws IOException {
+    assertRefused("no such file");
+    Path file = Files.writeString(dir.resolve("results.json"), "[".repeat(100_000));
+    assertRefused("nested too deeply");
+    try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.setLength(1L << 30);
+    }
+    assertRefused("limit of 128 MiB");
+  }
+
+  private void assertRefused(String cause) {
+    assertThatThrownBy(() -> ResultsFolder.read(dir))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContainingAll("results.json", cause);
+  }
+}
