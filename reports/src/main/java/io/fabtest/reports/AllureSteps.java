@@ -15,7 +15,6 @@ import io.qameta.allure.model.TestResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -95,20 +94,20 @@ final class AllureSteps {
       TestResult page, List<Side> sides, String name, Function<Side, @Nullable Object> part) {
     for (Side side : sides) {
       Object content = part.apply(side);
-      if (content != null && !Objects.equals(content, "")) {
+      if (content != null && !content.equals("")) {
         attach(page, name + ": " + Cases.label(side), content);
       }
     }
   }
 
-  /** Text as it is, a record as JSON. Equal contents share a file. */
+  /** Text as it is, a record as JSON. */
   private void attach(TestResult page, String name, Object content) {
     String text =
         Text.printable(
             content instanceof String plain
                 ? plain
-                : Json.MAPPER.valueToTree(content).toPrettyString());
-    String file = AllureResults.key(text) + "-attachment.txt";
+                : Text.json(Json.MAPPER.writerWithDefaultPrettyPrinter(), content));
+    String file = AllureResults.key(files.size() + " " + page.getStart()) + "-attachment.txt";
     files.put(file, text);
     page.getAttachments()
         .add(new Attachment().setName(Text.line(name)).setType("text/plain").setSource(file));

@@ -43,7 +43,7 @@ final class Charts {
 
   private static DomContent chart(Chart chart) {
     return figure()
-        .withData("chart", Json.MAPPER.valueToTree(chart).toString())
+        .withData("chart", Text.json(Json.MAPPER.writer(), chart))
         .attr("role", "img")
         .attr("aria-label", chart.title() + ", against size");
   }

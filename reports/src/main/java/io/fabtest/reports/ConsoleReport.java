@@ -1,8 +1,8 @@
 package io.fabtest.reports;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.fabtest.diagnosis.Finding;
 import io.fabtest.diagnosis.FindingText;
+import io.fabtest.harness.Json;
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.Measurement;
 import io.fabtest.harness.result.RunListener;
@@ -132,7 +132,7 @@ public final class ConsoleReport implements RunListener {
       out.println("---");
       yamlBegun = true;
     }
-    String key = TextNode.valueOf(Text.line(result.command())).toString();
+    String key = Text.json(Json.MAPPER.writer(), Text.line(result.command()));
     out.println(key.length() > LONGEST_PLAIN_YAML_KEY ? "? " + key + "\n:" : key + ":");
     result.measurements().forEach(measurement -> out.println(Measurements.yaml(measurement)));
     out.flush();

@@ -82,10 +82,14 @@ final class Measurements {
     }
     if (all.stream().allMatch(m -> m.direction() == Direction.PING_PONG)) {
       Measurement m = all.stream().min(Comparator.comparingDouble(Measurement::usecPerXfer)).get();
-      return format("%.2f usec at %s", m.usecPerXfer(), Text.size(m.size()));
+      return format("%.2f usec at %s", m.usecPerXfer(), size(m));
     }
     Measurement m = all.stream().max(Comparator.comparingDouble(Measurement::mbPerSec)).get();
-    return format("%.2f MB/sec at %s", m.mbPerSec(), Text.size(m.size()));
+    return format("%.2f MB/sec at %s", m.mbPerSec(), size(m));
+  }
+
+  private static String size(Measurement m) {
+    return Text.size(m.size()) + (m.size() < 1024 ? " B" : "");
   }
 
   /** One item of fabtests' {@code -m} list. */

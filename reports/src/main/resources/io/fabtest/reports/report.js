@@ -16,7 +16,7 @@
     .flatMap((file) => file.match(/(?<=^widgets\/)fabtest-.*(?=\.json$)/) ?? [])
     .sort()
     .forEach((name) => allure.api.addWidget('widgets', name, Section));
-  keep('categories', 'environment', 'history-trend', 'suites');
+  keep('categories', 'history-trend', 'environment', 'suites');
   delete allure.api.widgets.graph.severity;
   delete allure.api.widgets.graph['retry-trend'];
 
@@ -75,7 +75,16 @@
       : Array.from({ length: Math.ceil(count / step) }, (_, i) => 2 ** (first + i * step));
   }
 
+  // Opens the steps that failed, and drops the word that stands for a step without a duration.
+  function tidy(step) {
+    step.classList.add('ft-tidied');
+    step.classList.toggle('step_expanded', !!step.querySelector('.text_status_failed'));
+    const time = step.querySelector('.step-stats__info_time');
+    if (time && !/\d/.test(time.textContent)) time.hidden = true;
+  }
+
   new MutationObserver(() => {
+    document.querySelectorAll('.step .step:not(.ft-tidied)').forEach(tidy);
     plots.forEach((plot) => plot.root.isConnected || (plots.delete(plot) && plot.destroy()));
     document.querySelectorAll('figure[data-chart]:empty:not(details:not([open]) *)').forEach(draw);
   }).observe(document.body, { childList: true, subtree: true, attributeFilter: ['open'] });

@@ -133,7 +133,7 @@ class HtmlReportTest {
     browser.evaluate("location.hash = 'graph'");
     browser.text("[data-id=duration-trend] svg");
     browser.evaluate("location.hash = 'timeline'");
-    assertThat(browser.text(".timeline svg")).contains("tcp;ofi_rxm");
+    assertThat(browser.text(".timeline svg")).contains("6 tests");
   }
 
   @Test
