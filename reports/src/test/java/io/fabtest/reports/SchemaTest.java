@@ -1,0 +1,59 @@
+package io.fabtest.reports;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.evidence.Evidence;
+import io.fabtest.diagnosis.evidence.Side;
+import io.fabtest.harness.Json;
+import io.fabtest.harness.result.CaseResult;
+import io.fabtest.harness.result.Host;
+import io.fabtest.harness.result.Measurement;
+import io.fabtest.harness.result.RunResult;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.RecordComponent;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** docs/results.schema.json, and a results.json that must stay readable. */
+class SchemaTest {
+  private final JsonNode document = Json.MAPPER.readTree(new File("../docs/results.schema.json"));
+  private final Schema schema =
+      SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12).getSchema(document);
+
+  SchemaTest() throws IOException {}
+
+  @Test
+  void schemaNamesEveryField() {
+    Map.of(
+            "", RunResult.class,
+            "/$defs/case", CaseResult.class,
+            "/$defs/measurement", Measurement.class,
+            "/$defs/finding", Finding.class,
+            "/$defs/host", Host.class,
+            "/$defs/evidence", Evidence.class,
+            "/$defs/side", Side.class)
+        .forEach(
+            (pointer, shape) ->
+                assertThat(document.at(pointer + "/properties").fieldNames())
+                    .toIterable()
+                    .containsExactlyInAnyOrderElementsOf(
+                        Stream.of(shape.getRecordComponents())
+                            .map(RecordComponent::getName)
+                            .toList()));
+  }
+
+  @Test
+  void schemaTakesWhatIsWrittenAndRefusesASkipWithoutAReason() {
+    RunResult run = Runs.of(Runs.benchmark("a", 1), Runs.failed("b", "x"), Runs.skipped("c", "y"));
+    JsonNode written = Json.MAPPER.valueToTree(run);
+    assertThat(schema.validate(written)).isEmpty();
+    assertThat(schema.validate(Runs.tree(Runs.passed("a").put("status", "skipped")))).hasSize(1);
+  }
+}
