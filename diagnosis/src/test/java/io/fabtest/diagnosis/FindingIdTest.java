@@ -1,0 +1,100 @@
+package io.fabtest.diagnosis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The ids that are emitted, documented and tested are one set. */
+class FindingIdTest {
+  private static final Path PROJECT = Path.of("..");
+  private static final Path DOC = PROJECT.resolve("docs/findings.md");
+  private static final String UPDATE =
+      "./mvnw -pl diagnosis test -Dtest=FindingIdTest -DupdateDocs";
+  private static final List<String> IDS =
+      Arrays.stream(FindingId.values()).map(FindingId::id).toList();
+
+  @Test
+  void everyIdHasAPage() {
+    assertThat(Page.ALL.keySet()).containsExactlyInAnyOrderElementsOf(IDS);
+    assertThat(Page.ALL.values()).noneMatch(page -> page.causes().isEmpty());
+  }
+
+  @Test
+  void everyIdIsEmitted() throws IOException {
+    assertThat(wordsIn("src/main/java", "[A-Z_]{4,}"))
+        .containsAll(Arrays.stream(FindingId.values()).map(FindingId::name).toList());
+  }
+
+  @Test
+  void everyIdIsTested() throws IOException {
+    assertThat(wordsIn("src/test", "[a-z]+(\\.[a-z-]+)+")).containsAll(IDS);
+  }
+
+  @Test
+  void theDocIsCurrent() throws IOException {
+    if (System.getProperty("updateDocs") != null) {
+      Files.writeString(DOC, doc());
+    }
+    assertThat(Files.readString(DOC)).as("run " + UPDATE).isEqualTo(doc());
+  }
+
+  private static String doc() {
+    StringBuilder doc =
+        new StringBuilder("<!-- Generated from pages.txt by: " + UPDATE + " -->\n\n");
+    doc.append(
+        "# Findings\n\nEach finding has a stable id. `fabtest explain ID` prints its page.\n\n");
+    doc.append("| Id | Finding |\n|---|---|\n");
+    List<Page> pages = IDS.stream().sorted().map(Page.ALL::get).toList();
+    for (Page page : pages) {
+      doc.append(
+          "| [`%s`](#%s) | %s |\n".formatted(page.id(), page.id().replace(".", ""), page.title()));
+    }
+    for (Page page : pages) {
+      doc.append(
+          "\n## %s\n\n**%s.** %s\n\nLikely causes:\n\n%s\nCheck: %s\n\nFix: %s\n"
+              .formatted(
+                  page.id(),
+                  page.title(),
+                  page.means(),
+                  page.numberedCauses(),
+                  page.check(),
+                  page.fix()));
+    }
+    return doc.toString();
+  }
+
+  /** Over all modules, apart from the files that only list ids. */
+  private static Set<String> wordsIn(String folder, String word) throws IOException {
+    Pattern pattern = Pattern.compile(word);
+    Set<String> words = new TreeSet<>();
+    try (Stream<Path> modules = Files.list(PROJECT)) {
+      for (Path sources :
+          modules.map(module -> module.resolve(folder)).filter(Files::isDirectory).toList()) {
+        try (Stream<Path> files = Files.walk(sources)) {
+          for (Path file : files.filter(FindingIdTest::counts).toList()) {
+            pattern
+                .matcher(Files.readString(file))
+                .results()
+                .forEach(match -> words.add(match.group()));
+          }
+        }
+      }
+    }
+    return words;
+  }
+
+  private static boolean counts(Path file) {
+    String name = file.getFileName().toString();
+    return name.equals("samples.txt")
+        || (name.endsWith(".java") && !name.matches("(FindingId|Ranking)\\.java"));
+  }
+}
