@@ -117,8 +117,8 @@ public final class Ranking {
       case GETINFO_NO_MATCH -> noPath || cause == PROVIDER_MISSING;
       case GID_ZERO -> cause == NET_NO_IP || cause == NET_WRONG_PARENT || cause == PORT_DOWN;
       case DEVICE_NOT_FOUND, NET_NO_ROUTE, CM_ROUTE_FAILED, QP_RTR_FAILED -> noPath;
-      case CQ_CREATE_FAILED, QP_CREATE_FAILED, MR_FAILED ->
-          cause == MR_MEMLOCK || cause == CQ_TOO_LARGE;
+      case MR_FAILED -> cause == MR_MEMLOCK || cause == MR_GPU;
+      case CQ_CREATE_FAILED, QP_CREATE_FAILED -> cause == MR_MEMLOCK || cause == CQ_TOO_LARGE;
       case CM_REJECTED_CONSUMER,
           CM_REJECTED_NO_LISTENER,
           CM_REJECTED_OTHER,

@@ -19,12 +19,15 @@ import org.jspecify.annotations.Nullable;
 /** Judges a lack of progress, by how far each side had come and by the probes run afterwards. */
 record Stall(Evidence evidence, Verdicts verdicts) {
 
-  /** Whether data has crossed between the sides. A send can complete without that. */
+  /** Whether data has crossed between the sides. */
   boolean connected() {
     return transfers().anyMatch(Probe::passed)
         || evidence.sides().stream()
             .map(Side::activity)
-            .anyMatch(activity -> activity != null && activity.receivesCompleted() > 0);
+            .anyMatch(
+                activity ->
+                    activity != null
+                        && activity.sendsCompleted() + activity.receivesCompleted() > 0);
   }
 
   void judge() {

@@ -40,7 +40,13 @@ final class CallRules {
         "failed to register mr",
         "unable to register memory",
         "couldn't register memory",
-        "failed to register memory");
+        "failed to register memory",
+        "failed to register address",
+        "memory registration failed");
+    book.read(
+        hit -> failed(hit, "fi_enable", hit.errno()),
+        "ep enable failed",
+        "couldn't enable endpoint");
     book.read(
         hit -> failed(hit, "create_cq", hit.errno()),
         "couldn't create cq",
@@ -114,7 +120,10 @@ final class CallRules {
     if (decoded.id() != MR_FAILED) {
       return Clue.of(decoded);
     }
-    if (hit.signs().contains(Sign.GPU) || (hit.has("nccl ") && errno == Errno.EFAULT.number())) {
+    // NCCL always runs beside a GPU, but registers host memory too.
+    if (hit.has("nccl ")
+        ? errno == Errno.EFAULT.number() || errno == Errno.EINVAL.number()
+        : hit.signs().contains(Sign.GPU)) {
       return new Clue(
           MR_GPU,
           ERROR,

@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Work completions and asynchronous events, as perftest, NCCL, UCX and rdma-core print them. */
 final class CompletionRules {
   private static final Pattern STATUS =
-      Pattern.compile(
-          "(?:status|with error|wc error)[-:= ]{0,5}(?:[a-z_ ]{3,40}\\()?" + Hit.NUMBER);
+      Pattern.compile("(?: number)?[-:= ]{0,5}+(?:[a-z_ ]{3,40}+\\()?" + Hit.NUMBER);
   private static final Pattern VENDOR =
       Pattern.compile("[ _]?(?:err(?:or)?(?:_synd)?)?[:= ]+" + Hit.NUMBER);
 
@@ -75,24 +74,15 @@ final class CompletionRules {
   }
 
   private static @Nullable Clue numbered(Hit hit, int from) {
-    int status = Hit.number(hit.find(STATUS, from));
+    int status = hit.numberAfter(from, STATUS, "status", "with error", "wc error");
     // Other software also says "failed status 404".
     boolean verbs = status <= WcStatus.TM_RNDV_INCOMPLETE.number() || hit.has("wr_id", "vendor");
     return status > 0 && verbs ? clue(hit, status) : null;
   }
 
   private static Clue clue(Hit hit, int status) {
-    return Clue.of(WcStatus.decode(status, Integer.toUnsignedLong(vendorErr(hit))));
-  }
-
-  private static int vendorErr(Hit hit) {
-    for (String label : new String[] {"vendor", "syndrom", "vend"}) {
-      int at = hit.text().indexOf(label);
-      if (at >= 0) {
-        return Hit.number(new Hit(hit.text(), at, at + label.length(), hit.signs()).next(VENDOR));
-      }
-    }
-    return 0;
+    int vendorErr = hit.numberAfter(0, VENDOR, "vendor", "syndrom", "vend");
+    return Clue.of(WcStatus.decode(status, Integer.toUnsignedLong(vendorErr)));
   }
 
   private static @Nullable Clue dump(Hit hit, Pattern lastRow) {

@@ -34,6 +34,16 @@ record Hit(String text, int start, int end, Set<Sign> signs) {
           .map(errno -> Map.entry(errno.text().toLowerCase(Locale.ROOT), errno.number()))
           .toList();
 
+  /** Some of libfabric's records lack a newline, so the next one's prefix ends them. */
+  static Hit in(String line, int start, int end, Set<Sign> signs) {
+    int offset = Math.max(0, end - Lines.REACH);
+    String window = line.substring(offset, Math.min(line.length(), end + Lines.REACH));
+    int first = Math.max(0, window.lastIndexOf("libfabric:", start - offset));
+    int next = window.indexOf("libfabric:", end - offset);
+    String record = window.substring(first, next < 0 ? window.length() : next);
+    return new Hit(record, start - offset - first, end - offset - first, signs);
+  }
+
   boolean has(String... words) {
     for (String word : words) {
       if (text.contains(word)) {
@@ -53,6 +63,19 @@ record Hit(String text, int start, int end, Set<Sign> signs) {
   @Nullable Matcher find(Pattern pattern, int from) {
     Matcher match = pattern.matcher(text);
     return match.find(from) ? match : null;
+  }
+
+  /** The number that the pattern finds right after a label, from a position on; else 0. */
+  int numberAfter(int from, Pattern pattern, String... labels) {
+    for (String label : labels) {
+      for (int at = text.indexOf(label, from); at >= 0; at = text.indexOf(label, at + 1)) {
+        Matcher match = pattern.matcher(text).region(at + label.length(), text.length());
+        if (match.lookingAt()) {
+          return number(match);
+        }
+      }
+    }
+    return 0;
   }
 
   /** The error named after the keyword, in words or as a number; 0 if there is none. */

@@ -1,6 +1,7 @@
 package io.fabtest.diagnosis.log;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
@@ -10,7 +11,10 @@ import java.util.Queue;
  * (Aho-Corasick). It is what lets a gigabyte through in seconds: only its hits are parsed.
  */
 final class Keywords {
-  static final int START = 0;
+  /** A keyword, by its place in the list, and where in a text it ends. */
+  record Found(int keyword, int end) {}
+
+  private static final int START = 0;
   private static final int[] NONE = {};
   private static final int COLUMNS = 64;
 
@@ -47,13 +51,20 @@ final class Keywords {
     linkSuffixes(states);
   }
 
-  int next(int state, byte letter) {
-    return next[state * COLUMNS + columnOf[letter & 0xff]];
-  }
-
-  /** The positions in the list of the keywords that end in this state. */
-  int[] endingAt(int state) {
-    return ending[state];
+  /** The keywords in the first {@code length} bytes, in the order in which they end. */
+  List<Found> in(byte[] text, int length) {
+    List<Found> found = List.of();
+    int state = START;
+    for (int i = 0; i < length; i++) {
+      state = next[state * COLUMNS + columnOf[text[i] & 0xff]];
+      if (ending[state] != NONE) {
+        found = found.isEmpty() ? new ArrayList<>() : found;
+        for (int keyword : ending[state]) {
+          found.add(new Found(keyword, i + 1));
+        }
+      }
+    }
+    return found;
   }
 
   private void linkSuffixes(int states) {

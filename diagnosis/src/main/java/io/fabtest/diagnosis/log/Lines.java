@@ -58,14 +58,30 @@ final class Lines {
 
   private void add(byte[] block, int count) {
     bytes += count;
-    for (int i = 0; i < count; i++) {
-      byte b = block[i];
-      if ((b & 0xff) > ' ' && !inEscape) {
-        append(b);
+    int i = 0;
+    while (i < count) {
+      int end = inEscape ? i : plainEnd(block, i, Math.min(count, i + PIECE - length));
+      if (end == i) {
+        addSpecial(block[i++]);
       } else {
-        addSpecial(b);
+        System.arraycopy(block, i, line, length, end - i);
+        grow(end - i);
+        i = end;
       }
     }
+  }
+
+  /** Where the run of visible bytes and single blanks ends. */
+  private static int plainEnd(byte[] block, int start, int limit) {
+    int previous = ' ';
+    for (int i = start; i < limit; i++) {
+      int b = block[i] & 0xff;
+      if (b < ' ' || b + previous == 2 * ' ') {
+        return i;
+      }
+      previous = b;
+    }
+    return limit;
   }
 
   private void addSpecial(byte b) {
@@ -84,13 +100,14 @@ final class Lines {
     } else if (b != ' ' && b != '\t') {
       controlBytes++;
     } else if (length > 0 && line[length - 1] != ' ') {
-      append((byte) ' ');
+      line[length] = ' ';
+      grow(1);
     }
   }
 
-  private void append(byte b) {
+  private void grow(int count) {
     afterReturn = false;
-    line[length++] = b;
+    length += count;
     if (length == PIECE) {
       sink.accept(number, line, length, from, PIECE - REACH);
       System.arraycopy(line, PIECE - 2 * REACH, line, 0, 2 * REACH);

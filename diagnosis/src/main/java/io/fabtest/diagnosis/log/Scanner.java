@@ -5,13 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabtest.diagnosis.FindingId;
 import io.fabtest.diagnosis.Severity;
+import io.fabtest.diagnosis.log.Keywords.Found;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 
 /** Runs the rules over the lines of one log. */
@@ -19,9 +21,6 @@ final class Scanner implements Lines.Sink {
   private static final List<Rule> RULES = Rule.all();
   private static final List<Sign> SIGNS = new ArrayList<>();
   private static final Keywords KEYWORDS = keywords();
-
-  /** Some of libfabric's records lack a newline, so the next one's prefix ends them. */
-  private static final String RECORD_START = "libfabric:";
 
   private static final Pattern RESULT_ROW = Pattern.compile("\\b\\d+ \\d+( \\d+\\.\\d+){3}");
   private static final int LINES_FROM_HEAD_TO_ROW = 4;
@@ -31,9 +30,7 @@ final class Scanner implements Lines.Sink {
   private final Map<FindingId, Tally> tallies;
   private final Set<Sign> signs = EnumSet.noneOf(Sign.class);
 
-  /** On one line, only the rule that first saw a fault counts its repeats. */
-  private final Map<FindingId, Rule> counting = new EnumMap<>(FindingId.class);
-
+  private final Repeats repeats = new Repeats();
   private long tableHead = -LINES_FROM_HEAD_TO_ROW;
   private boolean found;
 
@@ -53,29 +50,32 @@ final class Scanner implements Lines.Sink {
 
   @Override
   public void accept(long number, byte[] text, int length, int from, int to) {
-    if (from == 0 && !counting.isEmpty()) {
-      counting.clear();
+    List<Found> hits = KEYWORDS.in(text, to);
+    int codesFrom = length;
+    boolean anyRule = false;
+    for (Found hit : hits) {
+      if (hit.keyword() < RULES.size()) {
+        anyRule = true;
+        codesFrom = Math.min(codesFrom, hit.end() - RULES.get(hit.keyword()).keyword().length());
+      } else if (note(SIGNS.get(hit.keyword() - RULES.size()), number) == Sign.CODES_AHEAD) {
+        codesFrom = Math.min(codesFrom, hit.end());
+      }
     }
-    String lower = null;
-    int state = Keywords.START;
-    for (int i = 0; i < to; i++) {
-      state = KEYWORDS.next(state, text[i]);
-      for (int keyword : KEYWORDS.endingAt(state)) {
-        if (keyword >= RULES.size()) {
-          note(SIGNS.get(keyword - RULES.size()), number);
-        } else if (i >= from) {
-          if (lower == null) {
-            lower = new String(text, 0, length, ISO_8859_1).toLowerCase(Locale.ROOT);
-          }
-          apply(RULES.get(keyword), number, text, lower, i + 1);
-        }
+    if (anyRule) {
+      boolean whole = from == 0 && to == length;
+      List<LongConsumer> counters =
+          whole
+              ? repeats.get(text, length, codesFrom, () -> read(hits, number, text, length, 0))
+              : read(hits, number, text, length, from);
+      for (LongConsumer counter : counters) {
+        counter.accept(number);
       }
     }
     if (from == 0
         && number - tableHead <= LINES_FROM_HEAD_TO_ROW
         && !sawResults()
         && RESULT_ROW.matcher(new String(text, 0, length, ISO_8859_1)).find()) {
-      signs.add(Sign.RESULTS);
+      note(Sign.RESULTS, number);
     }
   }
 
@@ -88,35 +88,39 @@ final class Scanner implements Lines.Sink {
     return signs.contains(Sign.RESULTS);
   }
 
-  private void note(Sign sign, long number) {
-    signs.add(sign);
+  private Sign note(Sign sign, long number) {
+    if (signs.add(sign)) {
+      repeats.forget();
+    }
     if (sign == Sign.TABLE_HEAD) {
       tableHead = number;
     }
+    return sign;
   }
 
-  private void apply(Rule rule, long number, byte[] text, String line, int keywordEnd) {
-    int keywordStart = keywordEnd - rule.keyword().length();
-    int windowStart = Math.max(0, keywordEnd - Lines.REACH);
-    String window = line.substring(windowStart, Math.min(line.length(), keywordEnd + Lines.REACH));
-    int first = Math.max(0, window.lastIndexOf(RECORD_START, keywordStart - windowStart));
-    int next = window.indexOf(RECORD_START, keywordEnd - windowStart);
-    String record = window.substring(first, next < 0 ? window.length() : next);
-    int start = windowStart + first;
-    Hit hit = new Hit(record, keywordStart - start, keywordEnd - start, signs);
-    Clue clue = rule.reading().of(hit);
-    if (clue == null
-        || !counting.computeIfAbsent(clue.id(), id -> rule).keyword().equals(rule.keyword())) {
-      return;
+  /** A counter for each fault on a line. Only the keyword that first shows a fault counts it. */
+  private List<LongConsumer> read(
+      List<Found> hits, long number, byte[] text, int length, int from) {
+    String line = new String(text, 0, length, ISO_8859_1).toLowerCase(Locale.ROOT);
+    Map<FindingId, Integer> counting = new HashMap<>();
+    List<LongConsumer> counters = new ArrayList<>();
+    for (Found at : hits) {
+      if (at.keyword() >= RULES.size() || at.end() <= from) {
+        continue;
+      }
+      Rule rule = RULES.get(at.keyword());
+      Hit hit = Hit.in(line, at.end() - rule.keyword().length(), at.end(), signs);
+      Clue clue = rule.reading().of(hit);
+      if (clue != null && counting.computeIfAbsent(clue.id(), id -> at.keyword()) == at.keyword()) {
+        found = true;
+        Clue weighed =
+            clue.severity() == Severity.ERROR && hit.chatter() ? clue.as(Severity.NOTE) : clue;
+        Tally tally = tallies.computeIfAbsent(clue.id(), id -> new Tally());
+        counters.add(
+            tally.counter(weighed, source, number, () -> excerpt(text, at.end() - hit.end(), hit)));
+      }
     }
-    found = true;
-    tallies
-        .computeIfAbsent(clue.id(), id -> new Tally())
-        .add(
-            clue.severity() == Severity.ERROR && hit.chatter() ? clue.as(Severity.NOTE) : clue,
-            source,
-            number,
-            () -> excerpt(text, start, hit));
+    return counters;
   }
 
   private static String excerpt(byte[] text, int start, Hit hit) {

@@ -13,13 +13,15 @@ enum Sign {
       "gpu memory",
       "registering gpu",
       "rocm",
-      "dmabuf",
+      "dmabuf_mr",
       "dma-buf",
       "peermem"),
   SHM("-p shm", "-p \"shm\"", "-p 'shm'", ":shm:"),
   CQE_DUMP("completion with error", "error cqe", "dump_cqe", "cqe dump"),
   /** perftest prints its table's head before it has any result. */
   TABLE_HEAD("#bytes "),
+  /** Rules read no number that comes before both their keyword and these. */
+  CODES_AHEAD("err", "status", "vend", "syndrom", "lid 0x"),
   RESULTS("usec/iter", "usec/xfer", "avg bus bandwidth");
 
   private final List<String> keywords;

@@ -4,6 +4,7 @@ import io.fabtest.diagnosis.FindingId;
 import io.fabtest.diagnosis.Severity;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** Counts the clues of one kind, and keeps the first record of its first few variants. */
@@ -39,24 +40,30 @@ final class Tally {
   private Severity severity = Severity.NOTE;
   private long count;
 
-  void add(Clue clue, String source, long line, Supplier<String> record) {
-    count++;
+  /** Returns what counts one record of this clue, given its line number. */
+  LongConsumer counter(Clue clue, String source, long line, Supplier<String> record) {
     if (clue.severity().compareTo(severity) < 0) {
       severity = clue.severity();
     }
     for (Variant variant : variants) {
       if (variant.means.equals(clue.means()) && variant.source.equals(source)) {
-        variant.lastLine = line;
-        variant.count++;
-        return;
+        return counter(variant);
       }
     }
-    if (variants.size() < MAX_VARIANTS) {
-      Variant variant = new Variant(source, clue.means(), record.get(), line);
-      variant.lastLine = line;
-      variant.count = 1;
-      variants.add(variant);
+    if (variants.size() == MAX_VARIANTS) {
+      return number -> count++;
     }
+    Variant variant = new Variant(source, clue.means(), record.get(), line);
+    variants.add(variant);
+    return counter(variant);
+  }
+
+  private LongConsumer counter(Variant variant) {
+    return line -> {
+      count++;
+      variant.count++;
+      variant.lastLine = line;
+    };
   }
 
   long count() {

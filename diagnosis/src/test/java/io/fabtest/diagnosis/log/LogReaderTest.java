@@ -55,6 +55,14 @@ class LogReaderTest {
   }
 
   @Test
+  void linesThatDifferOnlyInACodeAreNoRepeats() throws IOException {
+    String log =
+        "t1 err: 5, prov_errno: 10\nt2 err: 5, prov_errno: 13\nt3 err: 265, prov_errno: 13";
+    assertThat(ids(log.getBytes(UTF_8)))
+        .isEqualTo("wc.remote-access wc.rnr-retry-exceeded msg.truncated");
+  }
+
+  @Test
   void countsEachRecordOfAnOverlongLineOnce() throws IOException {
     String record = "libfabric:1:9::ofi_rxm:ep_ctrl:f():1<warn> eager_limit mismatch";
     assertThat(read(record.repeat(5000).getBytes(UTF_8)).get(0).seen())
