@@ -192,11 +192,12 @@ record RootCauses(Evidence evidence, Verdicts verdicts, boolean connected) {
         .orElse(null);
   }
 
+  /** What was asked for. After a semicolon, a message lists what is offered instead. */
   private static List<String> words(Side side) {
     Failure failure = side.failure();
     return failure == null
         ? List.of()
-        : Arrays.stream(failure.message().split("[^\\w.:]+", -1))
+        : Arrays.stream(failure.message().replaceFirst("; .*", "").split("[^\\w.:]+", -1))
             .map(word -> word.replaceFirst("[.:]$", ""))
             .toList();
   }

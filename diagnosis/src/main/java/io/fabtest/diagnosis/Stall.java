@@ -84,7 +84,7 @@ record Stall(Evidence evidence, Verdicts verdicts) {
     boolean connect = probe.kind() == Probe.Kind.CONNECT;
     if (connect && failure.kind() == Kind.STALLED) {
       verdicts.seenBy(client, CM_UNREACHABLE, ERROR).seen(name(probe) + " got no answer");
-    } else if (connect ? failure.kind() == Kind.EQ_ERROR : failure.kind() == Kind.CQ_ERROR) {
+    } else if (failure.kind() == Kind.EQ_ERROR || failure.kind() == Kind.CQ_ERROR) {
       Decoded decoded = Failures.decode(evidence.provider(), failure);
       if (decoded.id() != WC_FLUSHED && !verdicts.hasError(decoded.id())) {
         verdicts

@@ -133,6 +133,16 @@ class JudgeTest {
   }
 
   @Test
+  void theDeviceThatWasAskedForIsJudgedAndNotTheOneOnOffer() {
+    client.host.set("sys/class/infiniband/mlx5_1/ports/1/state", "1: DOWN");
+    client.selection = null;
+    client.failure =
+        Failure.of(
+            Kind.NO_DEVICE, "verbs;ofi_rxm has nothing that matches -d mlx5_1; it offers mlx5_0");
+    assertThat(FindingText.of(judge())).contains("error port.down", "mlx5_1 port 1 is DOWN");
+  }
+
+  @Test
   void aCqBeyondTheDevicesLimit() {
     server.failure =
         new Failure(Kind.CALL, "fi_enable failed", "fi_enable", 22, 0, null, 0, List.of());
