@@ -17,5 +17,10 @@
       <artifactId>jnr-ffi</artifactId>
       <version>2.3.7</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.42.0</version>
+    </dependency>
   </dependencies>
 </project>

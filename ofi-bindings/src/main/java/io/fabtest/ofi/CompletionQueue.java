@@ -1,0 +1,106 @@
+package io.fabtest.ofi;
+
+import io.fabtest.ofi.Abi.fi_cq_tagged_entry;
+import java.util.Objects;
+
+/**
+ * Reports finished transfers, a batch at a time. The accessors describe the last batch, which holds
+ * until the next read. Reading also drives a provider that has no progress thread.
+ */
+public final class CompletionQueue extends Waitable {
+  private static final int BATCH = 64;
+
+  /** The {@code FI_CQ_FORMAT_*} layouts. Each holds all the members of the one before. */
+  public enum Format {
+    CONTEXT(1, 8),
+    MSG(2, 24),
+    DATA(3, 40),
+    TAGGED(4, 48);
+
+    final int code;
+    final int size;
+
+    Format(int code, int size) {
+      this.code = code;
+      this.size = size;
+    }
+  }
+
+  private final Block entries;
+  private final int entrySize;
+  private final long read = function(Op.CQ_READ.slot);
+  private final long sread = Op.CQ_SREAD.slot.in(address());
+  private int count;
+
+  CompletionQueue(Domain domain, long address, Format format, WaitObject wait) {
+    super(domain, domain.fabric, address, wait);
+    this.entrySize = format.size;
+    this.entries = Block.zeroed(BATCH * entrySize);
+  }
+
+  /**
+   * Takes what has completed, without blocking.
+   *
+   * @return the number of entries in the batch
+   * @throws QueueException if the next entry is an error
+   */
+  public int read() {
+    return batch(Op.CQ_READ, (int) Native.call(read, address(), entries.address(), BATCH));
+  }
+
+  /** Like {@link #read()}, but blocks while the queue is empty, for at most the given time. */
+  public int read(int timeoutMillis) {
+    requireWaitObject();
+    return batch(
+        Op.CQ_SREAD,
+        (int) Native.call(sread, address(), entries.address(), BATCH, 0, timeoutMillis, 0));
+  }
+
+  /** Drives the provider, taking nothing and leaving the last batch as it is. */
+  public void progress() {
+    Native.call(read, address(), entries.address(), 0);
+  }
+
+  /** The {@linkplain Transfer#context() context} of the transfer that an entry reports. */
+  public long context(int entry) {
+    return member(entry, fi_cq_tagged_entry.op_context);
+  }
+
+  public long flags(int entry) {
+    return member(entry, fi_cq_tagged_entry.flags);
+  }
+
+  public long length(int entry) {
+    return member(entry, fi_cq_tagged_entry.len);
+  }
+
+  public long data(int entry) {
+    return member(entry, fi_cq_tagged_entry.data);
+  }
+
+  public long tag(int entry) {
+    return member(entry, fi_cq_tagged_entry.tag);
+  }
+
+  private long member(int entry, int offset) {
+    if (offset >= entrySize) {
+      throw new IllegalStateException("this queue's format has no such member");
+    }
+    return entries.getLong(Objects.checkIndex(entry, count) * entrySize + offset);
+  }
+
+  private int batch(Op op, int result) {
+    count = Math.max(result, 0);
+    if (result < 0 && !isEmpty(result)) {
+      fail(op, result);
+    }
+    return count;
+  }
+
+  private void fail(Op op, int result) {
+    if (result == -Fi.EAVAIL) {
+      throw ErrorReader.read(this);
+    }
+    libfabric.check(op.slot.call(), result);
+  }
+}

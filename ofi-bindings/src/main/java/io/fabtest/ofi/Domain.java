@@ -1,0 +1,96 @@
+package io.fabtest.ofi;
+
+import io.fabtest.ofi.Abi.fi_av_attr;
+import io.fabtest.ofi.Abi.fi_cntr_attr;
+import io.fabtest.ofi.Abi.fi_cq_attr;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One device or interface. It keeps its buffers and transfers alive until it closes. */
+public final class Domain extends Fid {
+  final Fabric fabric;
+
+  private final Info info;
+  private final List<Buffer> buffers = new ArrayList<>();
+  private final List<Transfer> transfers = new ArrayList<>();
+  private long lastKey;
+
+  Domain(Fabric fabric, long address, Info info) {
+    super(fabric, address);
+    this.fabric = fabric;
+    this.info = info;
+  }
+
+  public Info info() {
+    return info;
+  }
+
+  public Endpoint endpoint(Info endpointInfo) {
+    long address =
+        libfabric.signals.around(() -> open(Op.ENDPOINT, endpointInfo.struct().address()));
+    return new Endpoint(this, address, endpointInfo);
+  }
+
+  /** Opens the endpoint that will {@linkplain Endpoint#accept accept} a request. */
+  public Endpoint endpoint(ConnectionRequest request) {
+    Info tied = request.take();
+    Endpoint endpoint = new Endpoint(this, open(Op.ENDPOINT, tied.struct().address()), tied.copy());
+    endpoint.dependOn(request.listener);
+    return endpoint;
+  }
+
+  /** Opens an address vector sized for {@code count} peers. */
+  public AddressVector addressVector(int count) {
+    try (Block attr = Block.zeroed(fi_av_attr.SIZEOF)) {
+      attr.putInt(fi_av_attr.type, (int) info.get(Attr.AV_TYPE));
+      attr.putLong(fi_av_attr.count, count);
+      return new AddressVector(this, open(Op.AV_OPEN, attr.address()));
+    }
+  }
+
+  public CompletionQueue completionQueue(
+      long size, CompletionQueue.Format format, WaitObject wait) {
+    try (Block attr = Block.zeroed(fi_cq_attr.SIZEOF)) {
+      attr.putLong(fi_cq_attr.size, size);
+      attr.putInt(fi_cq_attr.format, format.code);
+      attr.putInt(fi_cq_attr.wait_obj, wait.code);
+      return new CompletionQueue(this, open(Op.CQ_OPEN, attr.address()), format, wait);
+    }
+  }
+
+  public Counter counter(WaitObject wait) {
+    try (Block attr = Block.zeroed(fi_cntr_attr.SIZEOF)) {
+      attr.putInt(fi_cntr_attr.wait_obj, wait.code);
+      return new Counter(this, open(Op.CNTR_OPEN, attr.address()), wait);
+    }
+  }
+
+  /** Zeroed, page-aligned memory. Where {@link Fi#MR_LOCAL} is set, register it before use. */
+  public Buffer allocate(int size) {
+    address();
+    Buffer buffer = Buffer.allocate(this, size);
+    buffers.add(buffer);
+    return buffer;
+  }
+
+  /** Registers memory for the given access, under a fresh key. */
+  public MemoryRegion register(Buffer buffer, long access) {
+    buffer.requireIn(this);
+    long address = open(Op.MR_REG, buffer.address, buffer.size(), access, 0, ++lastKey, 0);
+    return new MemoryRegion(this, address, buffer);
+  }
+
+  public Transfer transfer() {
+    address();
+    Transfer transfer = new Transfer(this);
+    transfers.add(transfer);
+    return transfer;
+  }
+
+  @Override
+  public void close() {
+    super.close();
+    buffers.clear();
+    transfers.clear();
+  }
+}

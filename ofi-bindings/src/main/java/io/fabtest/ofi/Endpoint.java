@@ -1,0 +1,112 @@
+package io.fabtest.ofi;
+
+/** Sends and receives. Bind it, enable it, connect it if it is a MSG endpoint, then post. */
+public final class Endpoint extends NamedEndpoint {
+  private static final int CALLS = Call.values().length;
+
+  private final Domain domain;
+  private final long[] functions = new long[CALLS];
+  private final Native longCall = new Native();
+  private boolean enabled;
+  private boolean addressed;
+
+  Endpoint(Domain domain, long address, Info info) {
+    super(domain, address, info);
+    this.domain = domain;
+  }
+
+  public void bind(EventQueue events) {
+    bind("fi_ep_bind", events, 0);
+  }
+
+  public void bind(AddressVector peers) {
+    bind("fi_ep_bind", peers, 0);
+    addressed = true;
+  }
+
+  /**
+   * Flags: {@link Fi#SEND}, {@link Fi#RECV} or both, and perhaps {@link Fi#SELECTIVE_COMPLETION}.
+   */
+  public void bind(CompletionQueue completions, long flags) {
+    bind("fi_ep_bind", completions, flags);
+  }
+
+  /** The flags name the operations to count. */
+  public void bind(Counter counter, long flags) {
+    bind("fi_ep_bind", counter, flags);
+  }
+
+  public void enable() {
+    libfabric.check(
+        "fi_enable", libfabric.signals.around(() -> (int) invoke(Op.CONTROL, Fi.ENABLE, 0)));
+    enabled = true;
+  }
+
+  /** Starts to connect. The outcome arrives on the event queue. */
+  public void connect(Bytes listener, Bytes data) {
+    requireEnabled();
+    try (Block name = Block.zeroed(AddressVector.LONGEST_NAME);
+        Block block = Block.of(data.toArray())) {
+      name.putBytes(0, listener.toArray());
+      call(Op.CONNECT, name.address(), block.address(), data.length());
+    }
+  }
+
+  public void accept(Bytes data) {
+    requireEnabled();
+    try (Block block = Block.of(data.toArray())) {
+      call(Op.ACCEPT, block.address(), data.length());
+    }
+  }
+
+  public void shutdown() {
+    requireEnabled();
+    call(Op.SHUTDOWN, 0);
+  }
+
+  /** Asks to withdraw a posted transfer. If that works, it completes with {@link Fi#ECANCELED}. */
+  public void cancel(Transfer transfer) {
+    requireEnabled();
+    call(Op.CANCEL, transfer.context());
+  }
+
+  /**
+   * Posts a transfer, allocating nothing. Only the {@code *MSG} calls take flags.
+   *
+   * @return false if the provider is busy ({@code -FI_EAGAIN}): read its queues and try again
+   */
+  @SuppressWarnings("EnumOrdinal") // An array by ordinal is an EnumMap without the boxing.
+  public boolean post(Call call, Transfer transfer, long flags) {
+    long endpoint = address();
+    transfer.requireUsableIn(domain);
+    long function = functions[call.ordinal()];
+    if (function == 0) {
+      requireEnabled();
+      function = function(call.slot);
+      functions[call.ordinal()] = function;
+    }
+    int result = (int) Arguments.call(call, function, endpoint, transfer, flags, longCall);
+    if (result < 0 && result != -Fi.EAGAIN) {
+      libfabric.check(call.toString(), result);
+    }
+    return result >= 0;
+  }
+
+  @Override
+  public void close() {
+    if (!isOpen() || addressed || !info().provider().endsWith("ofi_rxm")) {
+      super.close();
+      return;
+    }
+    // rxm follows a null pointer as it closes an endpoint that has no address vector.
+    try (AddressVector spare = domain.addressVector(1)) {
+      bind(spare);
+    }
+  }
+
+  private void requireEnabled() {
+    if (!enabled) {
+      throw new IllegalStateException("this Endpoint is not enabled");
+    }
+  }
+}

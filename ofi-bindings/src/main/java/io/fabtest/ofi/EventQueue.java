@@ -1,0 +1,63 @@
+package io.fabtest.ofi;
+
+import io.fabtest.ofi.Abi.fi_eq_cm_entry;
+import org.jspecify.annotations.Nullable;
+
+/** Reports connection events. Reading it also drives connection set-up. */
+public final class EventQueue extends Waitable {
+  static final int CAPACITY = 256;
+
+  private static final int ENTRY_SIZE = 4096;
+  private static final Event.Kind[] KINDS = Event.Kind.values();
+
+  private final Block kind = Block.zeroed(Integer.BYTES);
+  private final Block entry = Block.zeroed(ENTRY_SIZE);
+  private final long read = function(Op.EQ_READ.slot);
+
+  EventQueue(Fabric fabric, long address, WaitObject wait) {
+    super(fabric, fabric, address, wait);
+  }
+
+  /**
+   * Takes the next event, or gives null if there is none.
+   *
+   * @throws QueueException if the next entry is an error
+   */
+  public @Nullable Event read() {
+    return event(
+        Op.EQ_READ,
+        (int) Native.call(read, address(), kind.address(), entry.address(), ENTRY_SIZE, 0, 0));
+  }
+
+  /** Like {@link #read()}, but blocks while the queue is empty, for at most the given time. */
+  public @Nullable Event read(int timeoutMillis) {
+    requireWaitObject();
+    return event(
+        Op.EQ_SREAD,
+        (int) invoke(Op.EQ_SREAD, kind.address(), entry.address(), ENTRY_SIZE, timeoutMillis, 0));
+  }
+
+  private @Nullable Event event(Op op, int length) {
+    if (isEmpty(length)) {
+      return null;
+    }
+    if (length == -Fi.EAVAIL) {
+      throw ErrorReader.read(this);
+    }
+    libfabric.check(op.slot.call(), length);
+    Event.Kind type = KINDS[kind.getInt(0)];
+    Fid source = bound(entry.getLong(fi_eq_cm_entry.fid));
+    Bytes data =
+        Bytes.of(entry.getBytes(fi_eq_cm_entry.data, Math.max(0, length - fi_eq_cm_entry.data)));
+    ConnectionRequest request = null;
+    if (type == Event.Kind.CONNREQ && source instanceof PassiveEndpoint listener) {
+      request =
+          new ConnectionRequest(listener, new Info(libfabric, entry.getLong(fi_eq_cm_entry.info)));
+    }
+    return new Event(type, source, data, request);
+  }
+
+  private @Nullable Fid bound(long address) {
+    return dependents().stream().filter(fid -> fid.address() == address).findAny().orElse(null);
+  }
+}

@@ -1,0 +1,58 @@
+package io.fabtest.ofi;
+
+import jnr.ffi.LibraryLoader;
+import jnr.ffi.LibraryOption;
+import org.jspecify.annotations.Nullable;
+
+/** The C functions that have symbols. Pointers travel as longs. */
+final class Exports {
+  private Exports() {}
+
+  /** Public only because jnr-ffi implements it from another class loader. */
+  public interface Ofi {
+    int fi_version();
+
+    int fi_getinfo(
+        int version,
+        @Nullable String node,
+        @Nullable String service,
+        long flags,
+        long hints,
+        long info);
+
+    long fi_dupinfo(long info);
+
+    void fi_freeinfo(long info);
+
+    int fi_fabric(long attr, long fabric, long context);
+
+    int fi_open(
+        int version, String name, long attr, long length, long flags, long fid, long context);
+
+    long fi_strerror(int errno);
+
+    long fi_tostr_r(long buffer, long length, long data, int type);
+  }
+
+  /** Public for the same reason. */
+  public interface Libc {
+    int setenv(String name, String value, int overwrite);
+
+    int sigaction(int signal, long action, long previous);
+
+    long calloc(long count, long size);
+
+    void free(long memory);
+
+    int poll(long descriptors, long count, int timeoutMillis);
+  }
+
+  static <T> T load(Class<T> functions, String library) {
+    // jnr-ffi's x86-64 stubs pass garbage as the sixth argument of an all-integer method.
+    System.setProperty("jnr.ffi.x86asm.enabled", "false");
+    return LibraryLoader.create(functions)
+        .option(LibraryOption.IgnoreError, true)
+        .failImmediately()
+        .load(library);
+  }
+}

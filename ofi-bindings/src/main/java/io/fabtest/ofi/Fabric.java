@@ -1,0 +1,47 @@
+package io.fabtest.ofi;
+
+import io.fabtest.ofi.Abi.fi_eq_attr;
+
+/** A provider opened on one network: the root of every other object. */
+public final class Fabric extends Fid {
+  private final Info info;
+
+  Fabric(Libfabric libfabric, long address, Info info) {
+    super(libfabric, address);
+    this.info = info;
+    Libfabric.IN_USE.add(this);
+  }
+
+  public Info info() {
+    return info;
+  }
+
+  public Domain domain(Info domainInfo) {
+    return new Domain(this, open(Op.DOMAIN, domainInfo.struct().address()), domainInfo);
+  }
+
+  /** Opens an event queue. {@link Fi#WRITE} among the flags lets the application add events. */
+  public EventQueue eventQueue(WaitObject wait, long flags) {
+    try (Block attr = Block.zeroed(fi_eq_attr.SIZEOF)) {
+      attr.putLong(fi_eq_attr.size, EventQueue.CAPACITY);
+      attr.putLong(fi_eq_attr.flags, flags);
+      attr.putInt(fi_eq_attr.wait_obj, wait.code);
+      return new EventQueue(this, open(Op.EQ_OPEN, attr.address()), wait);
+    }
+  }
+
+  /** Listens at the source address of {@code listenInfo}; requests arrive on {@code events}. */
+  public PassiveEndpoint listen(Info listenInfo, EventQueue events) {
+    long address = open(Op.PASSIVE_EP, listenInfo.struct().address());
+    PassiveEndpoint listener = new PassiveEndpoint(this, address, listenInfo);
+    listener.bind("fi_pep_bind", events, 0);
+    listener.call(Op.LISTEN);
+    return listener;
+  }
+
+  @Override
+  public void close() {
+    super.close();
+    Libfabric.IN_USE.remove(this);
+  }
+}

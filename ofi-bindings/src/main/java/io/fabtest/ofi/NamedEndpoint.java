@@ -1,0 +1,42 @@
+package io.fabtest.ofi;
+
+/** What active and passive endpoints share: a name and options. */
+public abstract class NamedEndpoint extends Fid {
+  private final Info info;
+
+  NamedEndpoint(Fid parent, long address, Info info) {
+    super(parent, address);
+    this.info = info;
+  }
+
+  public final Info info() {
+    return info;
+  }
+
+  /** The address at which peers reach this endpoint. */
+  public final Bytes name() {
+    try (Block name = Block.zeroed(AddressVector.LONGEST_NAME);
+        Block length = Block.zeroed(Long.BYTES)) {
+      length.putLong(0, AddressVector.LONGEST_NAME);
+      call(Op.GETNAME, name.address(), length.address());
+      return Bytes.of(name.getBytes(0, (int) length.getLong(0)));
+    }
+  }
+
+  /** Reads an {@code FI_OPT_*} option whose value is a {@code size_t}. */
+  public final long option(int option) {
+    try (Block value = Block.zeroed(Long.BYTES);
+        Block length = Block.zeroed(Long.BYTES)) {
+      length.putLong(0, Long.BYTES);
+      call(Op.GETOPT, Fi.OPT_ENDPOINT, option, value.address(), length.address());
+      return value.getLong(0);
+    }
+  }
+
+  public final void setOption(int option, long size) {
+    try (Block value = Block.zeroed(Long.BYTES)) {
+      value.putLong(0, size);
+      call(Op.SETOPT, Fi.OPT_ENDPOINT, option, value.address(), Long.BYTES);
+    }
+  }
+}

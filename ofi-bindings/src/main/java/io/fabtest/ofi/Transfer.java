@@ -1,0 +1,155 @@
+package io.fabtest.ofi;
+
+import io.fabtest.ofi.Abi.fi_context2;
+import io.fabtest.ofi.Abi.fi_msg;
+import io.fabtest.ofi.Abi.fi_msg_rma;
+import io.fabtest.ofi.Abi.fi_msg_tagged;
+import io.fabtest.ofi.Abi.fi_rma_iov;
+import io.fabtest.ofi.Abi.iovec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arguments and the context of one transfer, kept in native memory so that posting it again
+ * costs nothing. Post it again only after it has completed; an injected one at once.
+ */
+public final class Transfer {
+  public static final int MOST_SEGMENTS = 4;
+
+  private static final int MESSAGE = fi_context2.SIZEOF;
+  private static final int TAGGED = MESSAGE + fi_msg.SIZEOF;
+  private static final int RMA = TAGGED + fi_msg_tagged.SIZEOF;
+  private static final int TARGET = RMA + fi_msg_rma.SIZEOF;
+  private static final int SEGMENTS = TARGET + fi_rma_iov.SIZEOF;
+  private static final int DESCRIPTORS = SEGMENTS + MOST_SEGMENTS * iovec.SIZEOF;
+
+  long address;
+  long length;
+  long descriptor;
+  int segmentCount;
+  long peer;
+  long tag;
+  long ignore;
+  long data;
+  long target;
+  long key;
+
+  private final Domain domain;
+  private final Block block = Block.zeroed(DESCRIPTORS + MOST_SEGMENTS * Long.BYTES);
+  private final @Nullable MemoryRegion[] regions = new MemoryRegion[MOST_SEGMENTS];
+
+  Transfer(Domain domain) {
+    this.domain = domain;
+    putInAll(fi_msg.msg_iov, fi_msg_tagged.msg_iov, fi_msg_rma.msg_iov, segments());
+    putInAll(fi_msg.desc, fi_msg_tagged.desc, fi_msg_rma.desc, descriptors());
+    putInAll(fi_msg.context, fi_msg_tagged.context, fi_msg_rma.context, context());
+    block.putLong(RMA + fi_msg_rma.rma_iov, block.address() + TARGET);
+    block.putLong(RMA + fi_msg_rma.rma_iov_count, 1);
+    peer(Fi.ADDR_UNSPEC);
+  }
+
+  /** The local memory. The vector and {@code *MSG} calls use every segment; the rest, the first. */
+  public Transfer buffer(Buffer... segments) {
+    if (segments.length > MOST_SEGMENTS) {
+      throw new IllegalArgumentException("a transfer has at most " + MOST_SEGMENTS + " segments");
+    }
+    long total = 0;
+    for (int i = 0; i < segments.length; i++) {
+      Buffer segment = segments[i];
+      segment.requireIn(domain);
+      regions[i] = segment.region;
+      block.putLong(SEGMENTS + i * iovec.SIZEOF + iovec.iov_base, segment.address);
+      block.putLong(SEGMENTS + i * iovec.SIZEOF + iovec.iov_len, segment.size());
+      block.putLong(
+          DESCRIPTORS + i * Long.BYTES, segment.region == null ? 0 : segment.region.descriptor());
+      total += segment.size();
+    }
+    segmentCount = segments.length;
+    address = segmentCount == 0 ? 0 : segments[0].address;
+    length = segmentCount == 0 ? 0 : segments[0].size();
+    descriptor = segmentCount == 0 ? 0 : block.getLong(DESCRIPTORS);
+    putInAll(fi_msg.iov_count, fi_msg_tagged.iov_count, fi_msg_rma.iov_count, segmentCount);
+    block.putLong(TARGET + fi_rma_iov.len, total);
+    return this;
+  }
+
+  /**
+   * The peer, from {@link AddressVector#insert}. Connected endpoints and most receives need none.
+   */
+  public Transfer peer(long fiAddr) {
+    peer = fiAddr;
+    return putInAll(fi_msg.addr, fi_msg_tagged.addr, fi_msg_rma.addr, fiAddr);
+  }
+
+  /** The tag, and the bits of it that a receive ignores. */
+  public Transfer tag(long value, long ignoredBits) {
+    tag = value;
+    ignore = ignoredBits;
+    block.putLong(TAGGED + fi_msg_tagged.tag, value);
+    block.putLong(TAGGED + fi_msg_tagged.ignore, ignoredBits);
+    return this;
+  }
+
+  /** The remote CQ data. */
+  public Transfer data(long value) {
+    data = value;
+    return putInAll(fi_msg.data, fi_msg_tagged.data, fi_msg_rma.data, value);
+  }
+
+  /** The peer's memory, for an RMA. */
+  public Transfer target(RemoteBuffer remote) {
+    target = remote.address();
+    key = remote.key();
+    block.putLong(TARGET + fi_rma_iov.addr, target);
+    block.putLong(TARGET + fi_rma_iov.key, key);
+    return this;
+  }
+
+  /** The size of the first segment. */
+  public long length() {
+    return length;
+  }
+
+  /** What this transfer's completion will carry. It is a whole {@code fi_context2}. */
+  public long context() {
+    return block.address();
+  }
+
+  long message() {
+    return block.address() + MESSAGE;
+  }
+
+  long taggedMessage() {
+    return block.address() + TAGGED;
+  }
+
+  long rmaMessage() {
+    return block.address() + RMA;
+  }
+
+  long segments() {
+    return block.address() + SEGMENTS;
+  }
+
+  long descriptors() {
+    return block.address() + DESCRIPTORS;
+  }
+
+  void requireUsableIn(Domain expected) {
+    if (domain != expected) {
+      throw new IllegalArgumentException("this transfer belongs to another domain");
+    }
+    for (int i = 0; i < segmentCount; i++) {
+      MemoryRegion region = regions[i];
+      if (region != null) {
+        region.address();
+      }
+    }
+  }
+
+  private Transfer putInAll(int inMessage, int inTagged, int inRma, long value) {
+    block.putLong(MESSAGE + inMessage, value);
+    block.putLong(TAGGED + inTagged, value);
+    block.putLong(RMA + inRma, value);
+    return this;
+  }
+}

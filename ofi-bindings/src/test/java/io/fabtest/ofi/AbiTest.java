@@ -1,0 +1,120 @@
+package io.fabtest.ofi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Has the C compiler compare every offset, size and constant with the installed headers. */
+class AbiTest {
+  private static final String HEADERS =
+      """
+      #include <poll.h>
+      #include <stddef.h>
+      #include <rdma/fabric.h>
+      #include <rdma/fi_atomic.h>
+      #include <rdma/fi_cm.h>
+      #include <rdma/fi_errno.h>
+      #include <rdma/fi_ext.h>
+      #include <rdma/fi_rma.h>
+      #include <rdma/fi_tagged.h>
+      #include <rdma/fi_trigger.h>
+      #include <rdma/providers/fi_prov.h>
+      """;
+
+  private final List<String> claims = new ArrayList<>();
+
+  @TempDir Path folder;
+
+  @Test
+  void everyLayoutAndConstantMatchesTheHeaders() throws Exception {
+    claimStructs();
+    claimFunctionTables();
+    claimConstants();
+
+    assertThat(claims).hasSizeGreaterThan(250);
+    assertThat(compilerErrors()).isEmpty();
+  }
+
+  @Test
+  void aWrongOffsetIsCaught() throws Exception {
+    claimOffset("fi_info", "caps", 16);
+
+    assertThat(compilerErrors()).contains("offsetof(struct fi_info, caps) == 16");
+  }
+
+  private void claimStructs() throws IllegalAccessException {
+    for (Class<?> struct : Abi.class.getDeclaredClasses()) {
+      for (Field member : struct.getFields()) {
+        if (member.getName().equals("SIZEOF")) {
+          claim("sizeof(struct " + struct.getSimpleName() + ")", member.getInt(null));
+        } else {
+          claimOffset(struct.getSimpleName(), member.getName(), member.getInt(null));
+        }
+      }
+    }
+    for (Attr attr : Attr.values()) {
+      claimOffset(attr.part.struct, attr.member, attr.offset);
+      claim("sizeof(((struct " + attr.part.struct + " *) 0)->" + attr.member + ")", attr.width);
+    }
+  }
+
+  private void claimFunctionTables() {
+    Stream.concat(
+            Stream.of(Op.values()).map(op -> op.slot), Stream.of(Call.values()).map(c -> c.slot))
+        .forEach(
+            slot -> claimOffset(slot.table().struct, slot.member(), slot.index() * Long.BYTES));
+    for (Table table : Table.values()) {
+      claimOffset(table.owner, table.member, table.offset);
+    }
+    claimOffset("fid_pep", "ops", Table.EP.offset);
+    claimOffset("fid_pep", "cm", Table.CM.offset);
+  }
+
+  private void claimConstants() throws IllegalAccessException {
+    for (Field constant : Fi.class.getDeclaredFields()) {
+      claim("FI_" + constant.getName(), constant.getLong(null));
+    }
+    Stream.of(EndpointType.values()).forEach(type -> claim("FI_EP_" + type, type.code));
+    Stream.of(WaitObject.values()).forEach(wait -> claim("FI_WAIT_" + wait, wait.code));
+    for (CompletionQueue.Format format : CompletionQueue.Format.values()) {
+      String infix = format.code == 1 ? "" : format.name().toLowerCase(Locale.ROOT) + "_";
+      claim("FI_CQ_FORMAT_" + format, format.code);
+      claim("sizeof(struct fi_cq_" + infix + "entry)", format.size);
+    }
+    claimNumberedInOrder("FI_", Event.Kind.values());
+    claimNumberedInOrder("FI_LOG_", LogRecord.Level.values());
+  }
+
+  private void claimNumberedInOrder(String prefix, Enum<?>[] constants) {
+    for (int i = 0; i < constants.length; i++) {
+      claim(prefix + constants[i].name(), i);
+    }
+  }
+
+  private void claimOffset(String struct, String member, int offset) {
+    claim("offsetof(struct " + struct + ", " + member + ")", offset);
+  }
+
+  private void claim(String expression, long value) {
+    claims.add(
+        "_Static_assert((long) (%1$s) == %2$dL, \"%1$s == %2$d\");".formatted(expression, value));
+  }
+
+  private String compilerErrors() throws Exception {
+    Path source = Files.writeString(folder.resolve("abi.c"), HEADERS + String.join("\n", claims));
+    Process compiler =
+        new ProcessBuilder("gcc", "-fsyntax-only", "-w", source.toString())
+            .redirectErrorStream(true)
+            .start();
+    return new String(compiler.getInputStream().readAllBytes(), UTF_8);
+  }
+}
