@@ -39,5 +39,22 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>providers.yaml</include>
+        </includes>
+        <targetPath>io/fabtest/harness/plan</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

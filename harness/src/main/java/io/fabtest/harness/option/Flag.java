@@ -1,0 +1,59 @@
+package io.fabtest.harness.option;
+
+import java.util.Locale;
+
+/** An option that shapes a test. Those that fabtests has keep their letter and meaning. */
+public enum Flag {
+  ENDPOINT("-e", Syntax.CHOICE, "msg|rdm|dgram", "Endpoint type."),
+  OP("-o", Syntax.WORD, "OP", "Operation, such as write, read or writedata."),
+  SIZES("-S", Syntax.SIZES, "SIZES", "A size such as 4k, all, l:A,B,... or r:START,STEP,END."),
+  ITERATIONS("-I", Syntax.POSITIVE, "N", "Iterations of each size."),
+  WARMUP("-w", Syntax.NUMBER, "N", "Warm-up iterations of each size; 10 by default."),
+  WINDOW("-W", Syntax.POSITIVE, "N", "Transfers under way at once; 64 by default."),
+  DURATION("--duration", Syntax.SECONDS, "SECONDS", "Run each size for this long, instead of -I."),
+  ONE_WAY("--one-way", "Only the client reads or writes; by default both sides do."),
+  VERIFY("-v", "Check every byte."),
+  DELIVERY_COMPLETE("-U", "Complete a transfer only once it has been delivered."),
+  COMPLETION("-t", Syntax.CHOICE, "queue|counter", "How completions are reported."),
+  WAIT("-c", Syntax.CHOICE, "spin|sread|fd|yield", "How completions are awaited."),
+  INJECT("-j", Syntax.SIZE, "SIZE", "Largest transfer to inject."),
+  PREFIX("-k", "Require message prefix mode."),
+  ALIGN("-l", "Align each buffer to a page."),
+  FABRIC("-f", Syntax.NAME, "FABRIC", "Fabric name."),
+  DOMAIN("-d", Syntax.NAME, "DOMAIN", "Device or interface, such as mlx5_0."),
+  SOURCE("-s", Syntax.NAME, "ADDRESS", "Local address; under run, the server's."),
+  SOURCE_PORT("-B", Syntax.PORT, "PORT", "Port that the server listens on; a free one by default."),
+  DEST_PORT(
+      "-P", Syntax.PORT, "PORT", "Port that the client connects to; the server's by default."),
+  PIN_CORE(
+      "--pin-core",
+      Syntax.CORES,
+      "CORES",
+      "Cores to run on, such as 2,3 or 4-7. Workers on one host split them.");
+
+  final String spelling;
+  final Syntax syntax;
+  final String label;
+  final String help;
+
+  Flag(String spelling, String help) {
+    this(spelling, Syntax.SWITCH, "", help);
+  }
+
+  Flag(String spelling, Syntax syntax, String label, String help) {
+    this.spelling = spelling;
+    this.syntax = syntax;
+    this.label = label;
+    this.help = help;
+  }
+
+  /** Its name in results.json and providers.yaml, such as "delivery-complete". */
+  public String key() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** As typed on a command line, such as "-U". */
+  public String spelling() {
+    return spelling;
+  }
+}

@@ -1,0 +1,28 @@
+package io.fabtest.harness.plan;
+
+import io.fabtest.harness.Words;
+import io.fabtest.harness.option.Options;
+import io.fabtest.harness.worker.TestSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One test with one set of options on one provider.
+ *
+ * @param env the provider's variables, for workers whose host does not set them
+ */
+public record Case(TestSpec spec, String provider, Options options, Map<String, String> env) {
+
+  /** The test and its options, such as "rma_bw -e rdm -o write". */
+  public String name() {
+    return (spec.name() + " " + Words.join(options.words())).strip();
+  }
+
+  /** The arguments of {@code fabtest run} that plan just this case. */
+  public List<String> words() {
+    List<String> words = new ArrayList<>(List.of(spec.name(), "-p", provider));
+    words.addAll(options.words());
+    return words;
+  }
+}

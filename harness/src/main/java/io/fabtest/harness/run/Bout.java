@@ -1,0 +1,147 @@
+package io.fabtest.harness.run;
+
+import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.evidence.Failure;
+import io.fabtest.diagnosis.evidence.Failure.Kind;
+import io.fabtest.diagnosis.evidence.Role;
+import io.fabtest.diagnosis.evidence.Side;
+import io.fabtest.harness.option.Flag;
+import io.fabtest.harness.option.Options;
+import io.fabtest.harness.result.Measurement;
+import io.fabtest.harness.result.RunListener;
+import io.fabtest.harness.wire.Frame;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One test played by mustered workers: relays between them, and ends it whatever they do. */
+final class Bout {
+  /** After one side fails, the other gets this long to meet an error of its own. */
+  private static final double ECHO_SECONDS = 0.5;
+
+  /** A live worker beats four times a second, even while its test is stuck. */
+  private static final double SILENT_SECONDS = 3;
+
+  private static final double ANSWER_SECONDS = 8;
+  private static final double CLOSE_SECONDS = 3;
+
+  final List<Measurement> measurements = new ArrayList<>();
+  final List<Finding> notes = new ArrayList<>();
+
+  private final Crew crew;
+  private final List<Testimony> sides;
+  private final RunListener listener;
+  private final Stopwatch quiet = new Stopwatch();
+
+  Bout(Crew crew, List<Member> members, RunListener listener) {
+    this.crew = crew;
+    this.sides = members.stream().map(Testimony::new).toList();
+    this.listener = listener;
+  }
+
+  List<Side> play(String test, String provider, Options options, int timeoutSeconds) {
+    if (hasFailure()) {
+      return evidence(false, timeoutSeconds);
+    }
+    for (Testimony side : sides) {
+      Role role = side.member.role;
+      // -s is the server's address. The client finds its own way there.
+      side.send(
+          new Frame.Start(
+              role,
+              test,
+              provider,
+              options.only(flag -> role == Role.SERVER || flag != Flag.SOURCE)));
+    }
+    listenUntil(() -> allEnded() || hasFailure() || quiet.isPast(timeoutSeconds));
+    boolean stalled = !allEnded() && !hasFailure();
+    listenFor(stalled ? 0 : ECHO_SECONDS, this::allEnded);
+    stop();
+    listenFor(CLOSE_SECONDS, () -> sides.stream().allMatch(Testimony::isOver));
+    return evidence(stalled, timeoutSeconds);
+  }
+
+  boolean leftWorkersIdle() {
+    return sides.stream().allMatch(Testimony::isIdle);
+  }
+
+  private void stop() {
+    sides.stream().filter(side -> !side.hasEnded()).forEach(side -> side.send(new Frame.Stop()));
+    listenFor(ECHO_SECONDS, this::allEnded);
+    listenFor(
+        ANSWER_SECONDS,
+        () -> sides.stream().allMatch(side -> side.hasEnded() || side.isSilentFor(SILENT_SECONDS)));
+    for (Testimony side : sides) {
+      if (!side.hasEnded()) {
+        side.member.failure =
+            Failure.of(Kind.UNRESPONSIVE, "the worker is still there, but no longer answers");
+      }
+    }
+  }
+
+  private void listenFor(double seconds, BooleanSupplier done) {
+    Stopwatch waited = new Stopwatch();
+    listenUntil(() -> done.getAsBoolean() || waited.isPast(seconds));
+  }
+
+  private void listenUntil(BooleanSupplier done) {
+    while (!done.getAsBoolean()) {
+      Inbox.Word word = crew.inbox.next();
+      if (word != null) {
+        crew.hear(word);
+        for (Testimony side : sides) {
+          if (side.member.worker == word.from() && word.frame() != null) {
+            hear(side, word.frame());
+          }
+        }
+      }
+    }
+  }
+
+  private void hear(Testimony from, Frame frame) {
+    if (from.hear(frame)) {
+      quiet.restart();
+    }
+    if (frame instanceof Frame.Shared) {
+      sides.stream().filter(side -> side != from).forEach(side -> side.send(frame));
+    } else if (frame instanceof Frame.Measured measured) {
+      measurements.add(measured.measurement());
+      listener.measured(measured.measurement());
+    } else if (frame instanceof Frame.Noted noted) {
+      notes.add(noted.finding());
+    }
+  }
+
+  private boolean allEnded() {
+    return sides.stream().allMatch(Testimony::hasEnded);
+  }
+
+  private boolean hasFailure() {
+    return sides.stream().anyMatch(side -> side.failure() != null);
+  }
+
+  private List<Side> evidence(boolean timedOut, int timeoutSeconds) {
+    boolean stalled = timedOut && sides.stream().allMatch(side -> side.member.failure == null);
+    boolean troubled =
+        sides.stream().map(Testimony::failure).anyMatch(failure -> isTrouble(failure, stalled));
+    Failure stall =
+        Failure.of(Kind.STALLED, "no progress on either side for " + timeoutSeconds + " s");
+    return sides.stream()
+        .map(
+            side ->
+                side.side(
+                    stalled && is(side.failure(), Kind.STOPPED) ? stall : side.failure(), troubled))
+        .toList();
+  }
+
+  private static boolean isTrouble(@Nullable Failure failure, boolean stalled) {
+    return failure != null
+        && !is(failure, Kind.NO_MATCH)
+        && (stalled || !is(failure, Kind.STOPPED));
+  }
+
+  private static boolean is(@Nullable Failure failure, Kind kind) {
+    return failure != null && failure.kind() == kind;
+  }
+}

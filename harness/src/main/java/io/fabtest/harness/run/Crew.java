@@ -1,0 +1,75 @@
+package io.fabtest.harness.run;
+
+import io.fabtest.diagnosis.evidence.Role;
+import io.fabtest.harness.result.Host;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A site's workers. They are kept from case to case, until the environment must change. */
+final class Crew implements AutoCloseable {
+  final Inbox inbox = new Inbox();
+
+  private final Site site;
+  private final Map<Role, Member> members = new EnumMap<>(Role.class);
+  private final Map<String, Host> hosts = new LinkedHashMap<>();
+  private Map<String, String> defaults = Map.of();
+
+  Crew(Site site) {
+    this.site = site;
+  }
+
+  /** The workers for these roles, each either ready or with the reason why it never will be. */
+  List<Member> muster(List<Role> roles, Map<String, String> env) {
+    if (!env.equals(defaults)) {
+      close();
+      defaults = env;
+    }
+    List<Member> mustered =
+        roles.stream()
+            .map(
+                role ->
+                    members.computeIfAbsent(role, missing -> new Member(site, role, env, inbox)))
+            .toList();
+    while (mustered.stream().anyMatch(Member::isStarting)) {
+      Inbox.Word word = inbox.next();
+      for (Member member : members.values()) {
+        if (word != null) {
+          member.hear(word);
+        }
+        member.checkDeadline();
+      }
+    }
+    mustered.forEach(this::remember);
+    return mustered;
+  }
+
+  /** Passes on a word that arrived during a case, so that an idle worker's death is not missed. */
+  void hear(Inbox.Word word) {
+    members.values().forEach(member -> member.hear(word));
+  }
+
+  List<Host> hosts() {
+    return List.copyOf(hosts.values());
+  }
+
+  /** Ends the workers. The next muster starts new ones. */
+  @Override
+  public void close() {
+    List<Worker> workers =
+        members.values().stream().map(member -> member.worker).filter(Objects::nonNull).toList();
+    members.clear();
+    workers.forEach(Worker::dismiss);
+    workers.forEach(Worker::end);
+  }
+
+  private void remember(Member member) {
+    if (member.ready != null) {
+      String name = member.seat.name();
+      hosts.putIfAbsent(
+          name, new Host(name, member.ready.java(), member.ready.library(), member.ready.facts()));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.fabtest.harness.run;
+
+import io.fabtest.diagnosis.evidence.Failure;
+import io.fabtest.diagnosis.evidence.Failure.Kind;
+import io.fabtest.diagnosis.evidence.Probe;
+import io.fabtest.diagnosis.evidence.Side;
+import io.fabtest.harness.option.Flag;
+import io.fabtest.harness.option.Options;
+import io.fabtest.harness.plan.Case;
+import io.fabtest.harness.result.RunListener;
+import io.fabtest.harness.wire.Frame;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Looks into a stall with a direct connect, a small transfer and a large one, up to the first that
+ * fails.
+ */
+final class Prober {
+  private static final int PATIENCE_SECONDS = 4;
+  private static final int SMALL = 64;
+
+  /** More than one packet at any MTU. */
+  private static final int LARGE = 12 << 10;
+
+  private static final int RETRY_EXCEEDED = 12;
+  private static final String RXM = ";ofi_rxm";
+  private static final List<Flag> KEPT =
+      List.of(
+          Flag.ENDPOINT, Flag.FABRIC, Flag.DOMAIN, Flag.SOURCE, Flag.SOURCE_PORT, Flag.DEST_PORT);
+
+  private final Crew crew;
+  private final List<Member> members;
+  private final int timeoutSeconds;
+  private final List<Probe> probes = new ArrayList<>();
+
+  Prober(Crew crew, List<Member> members, int timeoutSeconds) {
+    this.crew = crew;
+    this.members = members;
+    this.timeoutSeconds = Math.min(timeoutSeconds, PATIENCE_SECONDS);
+  }
+
+  List<Probe> lookInto(Case stalled, List<Side> sides) {
+    Side server = sides.get(0);
+    if (sides.size() < 2
+        || server.selection() == null
+        || failures(sides).stream().noneMatch(Prober::isSilence)) {
+      return List.of();
+    }
+    String provider = server.selection().provider();
+    Options options = stalled.options().only(KEPT::contains);
+    boolean going =
+        !provider.endsWith(RXM)
+            || passes(
+                Probe.Kind.CONNECT,
+                provider.replace(RXM, ""),
+                options.with(Flag.ENDPOINT, "msg"),
+                SMALL);
+    if (going
+        && passes(Probe.Kind.TRANSFER, provider, options, SMALL)
+        && !options.is(Flag.ENDPOINT, "dgram")) {
+      passes(Probe.Kind.TRANSFER, provider, options, LARGE);
+    }
+    return probes;
+  }
+
+  private boolean passes(Probe.Kind kind, String provider, Options options, int size) {
+    Bout bout = new Bout(crew, members, new RunListener() {});
+    Options sized = options.with(Flag.SIZES, Integer.toString(size));
+    Probe probe =
+        new Probe(
+            kind, size, failures(bout.play(Frame.Start.PROBE, provider, sized, timeoutSeconds)));
+    probes.add(probe);
+    return probe.passed() && bout.leftWorkersIdle();
+  }
+
+  private static boolean isSilence(Failure failure) {
+    return failure.kind() == Kind.STALLED
+        || (failure.kind() == Kind.CQ_ERROR && failure.provErrno() == RETRY_EXCEEDED);
+  }
+
+  private static List<Failure> failures(List<Side> sides) {
+    return sides.stream().map(Side::failure).filter(Objects::nonNull).toList();
+  }
+}

@@ -1,0 +1,37 @@
+package io.fabtest.harness.run;
+
+import io.fabtest.harness.UsageException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one worker runs, and with what environment.
+ *
+ * @param host null for this host, with no launcher
+ */
+public record Seat(@Nullable String host, Launcher launcher, Map<String, String> env) {
+  public static final Seat HERE = new Seat(null, Launcher.SSH, Map.of());
+
+  public Seat {
+    if (host != null) {
+      Launcher.checkedHost(host);
+    }
+    env.keySet().forEach(Seat::checkVariableName);
+  }
+
+  public static void checkVariableName(String name) {
+    if (!name.matches("[A-Za-z_]\\w*")) {
+      throw new UsageException("'" + name + "' is not the name of an environment variable");
+    }
+  }
+
+  public String name() {
+    return Objects.requireNonNullElse(host, "localhost");
+  }
+
+  List<String> shell() {
+    return host == null ? List.of("sh") : launcher.shellOn(host);
+  }
+}

@@ -1,0 +1,140 @@
+package io.fabtest.harness.run;
+
+import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.evidence.Evidence;
+import io.fabtest.diagnosis.evidence.Probe;
+import io.fabtest.diagnosis.evidence.Role;
+import io.fabtest.diagnosis.evidence.Side;
+import io.fabtest.diagnosis.host.ThisHost;
+import io.fabtest.harness.Words;
+import io.fabtest.harness.plan.Case;
+import io.fabtest.harness.result.CaseResult;
+import io.fabtest.harness.result.Host;
+import io.fabtest.harness.result.Measurement;
+import io.fabtest.harness.result.RunListener;
+import io.fabtest.harness.result.Status;
+import io.fabtest.harness.worker.TestSpec;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Runs cases at a site, one at a time. Every call returns, whatever the workers do. */
+public final class Supervisor implements AutoCloseable {
+  private static final List<Role> BOTH = List.of(Role.SERVER, Role.CLIENT);
+
+  private final Site site;
+  private final Crew crew;
+  private final Set<String> providersThatRan = new HashSet<>();
+  private final Map<String, List<Finding>> unavailable = new LinkedHashMap<>();
+
+  public Supervisor(Site site) {
+    this.site = site;
+    this.crew = new Crew(site);
+  }
+
+  /** verbs where the hosts have an RDMA device; otherwise tcp, and on one host, shm. */
+  public List<String> bestProviders() {
+    boolean rdma =
+        site.server().host() == null
+            ? !ThisHost.facts().devices().isEmpty()
+            : crew.muster(BOTH, Map.of()).stream()
+                .anyMatch(
+                    member -> member.ready != null && !member.ready.facts().devices().isEmpty());
+    if (rdma) {
+      return List.of("verbs;ofi_rxm", "verbs");
+    }
+    return site.isOneHost() ? List.of("tcp;ofi_rxm", "shm") : List.of("tcp;ofi_rxm");
+  }
+
+  public CaseResult run(Case planned, RunListener listener) {
+    long start = System.currentTimeMillis();
+    String provider = planned.provider();
+    List<Finding> why = unavailable.get(provider);
+    if (why != null) {
+      Verdict skip = new Verdict(Status.SKIPPED, Verdict.cannotRun(provider, why), List.of(), true);
+      return result(
+          planned, start, skip, List.of(), List.of(), evidence(planned, List.of(), List.of()));
+    }
+    boolean alone = planned.spec().group() == TestSpec.Group.UNIT;
+    List<Member> members = crew.muster(alone ? List.of(Role.SERVER) : BOTH, planned.env());
+    Bout bout = new Bout(crew, members, listener);
+    List<Side> sides =
+        bout.play(planned.spec().name(), provider, planned.options(), site.timeoutSeconds());
+    List<Probe> probes =
+        bout.leftWorkersIdle()
+            ? new Prober(crew, members, site.timeoutSeconds()).lookInto(planned, sides)
+            : List.of();
+    Evidence evidence = evidence(planned, sides, probes);
+    Verdict verdict = Verdict.on(evidence, providersThatRan.contains(provider));
+    if (verdict.unavailable()) {
+      unavailable.put(provider, verdict.findings());
+    } else if (verdict.status() == Status.PASSED) {
+      providersThatRan.add(provider);
+    }
+    if (verdict.status() == Status.FAILED || !bout.leftWorkersIdle()) {
+      crew.close();
+    }
+    return result(planned, start, verdict, bout.measurements, bout.notes, evidence);
+  }
+
+  /** Whether a case has shown that this provider cannot run here at all. */
+  public boolean isUnavailable(String provider) {
+    return unavailable.containsKey(provider);
+  }
+
+  /** The findings about the run as a whole: why providers could not run. */
+  public List<Finding> findings() {
+    return unavailable.values().stream().flatMap(List::stream).distinct().toList();
+  }
+
+  public List<Host> hosts() {
+    return crew.hosts();
+  }
+
+  /**
+   * From any thread: ends the current call, and later ones, with a {@code CancellationException}.
+   */
+  public void cancel() {
+    crew.inbox.cancel();
+  }
+
+  /** Ends the workers. */
+  @Override
+  public void close() {
+    crew.close();
+  }
+
+  private Evidence evidence(Case planned, List<Side> sides, List<Probe> probes) {
+    return new Evidence(planned.provider(), site.timeoutSeconds(), sides, probes);
+  }
+
+  private CaseResult result(
+      Case planned,
+      long start,
+      Verdict verdict,
+      List<Measurement> measurements,
+      List<Finding> notes,
+      Evidence evidence) {
+    List<String> command = new ArrayList<>(List.of("fabtest", "run"));
+    command.addAll(planned.words());
+    command.addAll(site.words());
+    return new CaseResult(
+        planned.spec().name(),
+        planned.provider(),
+        planned.name(),
+        planned.spec().group().toString(),
+        planned.options().byKey(),
+        verdict.status(),
+        verdict.reason(),
+        List.copyOf(measurements),
+        Stream.concat(verdict.findings().stream(), notes.stream()).toList(),
+        Words.join(command),
+        start,
+        System.currentTimeMillis() - start,
+        evidence);
+  }
+}

@@ -1,0 +1,143 @@
+package io.fabtest.harness.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabtest.harness.wire.Frame;
+import io.fabtest.harness.wire.Wire;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The supervisor's end of a worker: a launched shell, and the frames that pass through it. */
+final class Worker {
+  private static final long DRAIN_MILLIS = 500;
+  private static final long EXIT_MILLIS = 1000;
+  private static final long KILL_MILLIS = 5000;
+
+  final Seat seat;
+  final WorkerScript script;
+  final Log log = new Log();
+  final Stopwatch silence = new Stopwatch();
+
+  private final Process process;
+  private volatile long pid;
+
+  Worker(Site site, Seat seat, Map<String, String> defaults, Inbox inbox) throws IOException {
+    this.seat = seat;
+    script = new WorkerScript(site, seat);
+    process = new ProcessBuilder(seat.shell()).start();
+    Consumer<Frame> sink = frame -> inbox.add(this, frame);
+    CompletableFuture<?> drained =
+        CompletableFuture.allOf(
+            read(process.getInputStream(), sink), read(process.getErrorStream(), sink));
+    // A shared ssh connection can keep the streams open after our ssh has gone.
+    var unused =
+        process
+            .onExit()
+            .thenCompose(exited -> drained.orTimeout(DRAIN_MILLIS, TimeUnit.MILLISECONDS))
+            .whenComplete((done, late) -> inbox.add(this, null));
+    write(process.getOutputStream(), script.start(defaults));
+  }
+
+  void send(Frame frame) {
+    write(process.getOutputStream(), Wire.encode(frame));
+  }
+
+  boolean isLaunched() {
+    return pid != 0;
+  }
+
+  int exitStatus() {
+    return process.exitValue();
+  }
+
+  /** Asks the worker to exit, by closing its input. */
+  void dismiss() {
+    try {
+      process.getOutputStream().close();
+    } catch (IOException alreadyGone) {
+      // It has nothing more to be told.
+    }
+  }
+
+  /** Returns once the worker is gone, or all that can be done about it has been. */
+  void end() {
+    dismiss();
+    boolean clean = isLaunched() && exits(process, EXIT_MILLIS) && process.exitValue() == 0;
+    if (isLaunched() && !clean) {
+      killByPid();
+    }
+    destroy(process);
+  }
+
+  private void killByPid() {
+    try {
+      Process shell =
+          new ProcessBuilder(seat.shell())
+              .redirectErrorStream(true)
+              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      write(shell.getOutputStream(), script.end(pid));
+      exits(shell, KILL_MILLIS);
+      destroy(shell);
+    } catch (IOException e) {
+      log.add("could not end worker " + pid + ": " + e.getMessage());
+    }
+  }
+
+  private CompletableFuture<Void> read(InputStream stream, Consumer<Frame> sink) {
+    return CompletableFuture.runAsync(
+        () ->
+            new BufferedReader(new InputStreamReader(stream, UTF_8))
+                .lines()
+                .forEach(line -> take(line, sink)),
+        reader -> {
+          Thread thread = new Thread(reader, "worker on " + seat.name());
+          thread.setDaemon(true);
+          thread.start();
+        });
+  }
+
+  private void take(String line, Consumer<Frame> sink) {
+    Optional<Frame> frame = Wire.decode(line);
+    log.add(frame.isEmpty() ? line : line.substring(0, line.indexOf(Wire.MARK)));
+    if (frame.isPresent()) {
+      silence.restart();
+      if (frame.get() instanceof Frame.Launched launched) {
+        pid = launched.pid();
+      }
+      sink.accept(frame.get());
+    }
+  }
+
+  private static void write(OutputStream to, String text) {
+    try {
+      to.write(text.getBytes(UTF_8));
+      to.flush();
+    } catch (IOException gone) {
+      // Its exit is on the way to the inbox, and says more than a broken pipe.
+    }
+  }
+
+  private static boolean exits(Process process, long millis) {
+    return !process
+        .onExit()
+        .completeOnTimeout(process, millis, TimeUnit.MILLISECONDS)
+        .join()
+        .isAlive();
+  }
+
+  private static void destroy(Process process) {
+    if (process.isAlive()) {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.destroyForcibly();
+    }
+  }
+}

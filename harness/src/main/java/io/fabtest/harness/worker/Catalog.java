@@ -1,0 +1,76 @@
+package io.fabtest.harness.worker;
+
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.Words;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+
+/** Every test that the class path and the user's jars provide. */
+public final class Catalog {
+  private final Map<String, FabricTest> tests = new LinkedHashMap<>();
+
+  private Catalog() {}
+
+  public static Catalog load(List<Path> jars) {
+    URL[] urls = jars.stream().map(Catalog::url).toArray(URL[]::new);
+    ClassLoader loader = new URLClassLoader(urls, Catalog.class.getClassLoader());
+    Catalog catalog = new Catalog();
+    try {
+      ServiceLoader.load(TestSource.class, loader)
+          .forEach(source -> source.tests().forEach(catalog::add));
+    } catch (ServiceConfigurationError | LinkageError broken) {
+      throw new UsageException(
+          "cannot load the tests in " + jars + ": " + broken.getMessage(), broken);
+    }
+    return catalog;
+  }
+
+  public List<FabricTest> tests() {
+    return List.copyOf(tests.values());
+  }
+
+  /** Whether a test has this name, with or without fabtests' {@code fi_}. */
+  public boolean has(String name) {
+    return tests.containsKey(plain(name));
+  }
+
+  public FabricTest named(String name) {
+    FabricTest test = tests.get(plain(name));
+    if (test == null) {
+      throw new UsageException(
+          "there is no test named '%s'.%s 'fabtest list' shows them all."
+              .formatted(name, Words.suggestion(plain(name), tests.keySet())));
+    }
+    return test;
+  }
+
+  private void add(FabricTest test) {
+    if (tests.putIfAbsent(plain(test.spec().name()), test) != null) {
+      throw new UsageException("two tests are named " + test.spec().name());
+    }
+  }
+
+  private static String plain(String name) {
+    return name.toLowerCase(Locale.ROOT).replaceFirst("^fi_", "");
+  }
+
+  private static URL url(Path jar) {
+    if (!Files.isReadable(jar)) {
+      throw new UsageException("cannot read the tests in " + jar);
+    }
+    try {
+      return jar.toUri().toURL();
+    } catch (MalformedURLException e) {
+      throw new IllegalArgumentException(e);
+    }
+  }
+}

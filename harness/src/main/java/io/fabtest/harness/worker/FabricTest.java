@@ -1,0 +1,22 @@
+package io.fabtest.harness.worker;
+
+import io.fabtest.harness.option.Options;
+import io.fabtest.ofi.Fi;
+import io.fabtest.ofi.Hints;
+
+/** A test. Both workers run the same code, and branch on {@link Session#isServer()}. */
+public interface FabricTest {
+
+  TestSpec spec();
+
+  /** Adds what the test needs of a provider. One that lacks it is skipped, with the reason. */
+  default Hints needs(Hints hints, Options options) {
+    return hints.caps(Fi.MSG);
+  }
+
+  /** Throws {@link io.fabtest.harness.UsageException} for flags that it cannot honour together. */
+  default void check(Options options) {}
+
+  /** Passes by returning. Whatever was opened through the session is closed afterwards. */
+  void run(Session session);
+}

@@ -1,0 +1,178 @@
+package io.fabtest.harness.worker;
+
+import io.fabtest.harness.option.Flag;
+import io.fabtest.harness.option.Options;
+import io.fabtest.ofi.Attr;
+import io.fabtest.ofi.Buffer;
+import io.fabtest.ofi.Call;
+import io.fabtest.ofi.Endpoint;
+import io.fabtest.ofi.FabricException;
+import io.fabtest.ofi.Fi;
+import io.fabtest.ofi.Info;
+import io.fabtest.ofi.MemoryRegion;
+import io.fabtest.ofi.Transfer;
+import java.util.function.Consumer;
+
+/**
+ * An enabled endpoint with its completion queues. It honours the provider's modes and the flags -t,
+ * -c, -U and -j. Posting and waiting allocate nothing.
+ */
+public final class Link {
+  static final int SIGNAL_SIZE = 4;
+
+  private static final long SIGNAL_TAG = 0xffff;
+
+  private final Session session;
+  private final Endpoint endpoint;
+  private final Info info;
+  private final Lane sends;
+  private final Lane receives;
+  private final Patience patience;
+  private final boolean tagged;
+  private final boolean counted;
+  private final long injectLimit;
+  private final long sendFlags;
+  private final Transfer signalOut;
+  private final Transfer signalIn;
+  private long peer = Fi.ADDR_UNSPEC;
+
+  /** Binds new queues to the endpoint, lets {@code prepare} bind more, and enables it. */
+  public Link(Session session, Endpoint endpoint, Consumer<Endpoint> prepare) {
+    Options options = session.options();
+    this.session = session;
+    this.endpoint = endpoint;
+    info = endpoint.info();
+    patience = new Patience(session.watch);
+    tagged = (session.hints().get(Attr.CAPS) & (Fi.TAGGED | Fi.MSG)) == Fi.TAGGED;
+    counted = options.is(Flag.COMPLETION, "counter");
+    boolean delivered = options.has(Flag.DELIVERY_COMPLETE);
+    injectLimit = delivered ? -1 : options.number(Flag.INJECT, (int) info.get(Attr.INJECT_SIZE));
+    sendFlags = (counted ? 0 : Fi.COMPLETION) | (delivered ? Fi.DELIVERY_COMPLETE : 0);
+    sends = Lane.ofSends(session, endpoint);
+    receives = Lane.ofReceives(session, endpoint);
+    prepare.accept(endpoint);
+    endpoint.enable();
+    session.watch.add(this);
+    signalOut = transfer(message(SIGNAL_SIZE)).tag(SIGNAL_TAG, 0);
+    signalIn = transfer(message(SIGNAL_SIZE)).tag(SIGNAL_TAG, 0);
+  }
+
+  public Endpoint endpoint() {
+    return endpoint;
+  }
+
+  /** Completions of sends, writes and reads. */
+  public Lane sends() {
+    return sends;
+  }
+
+  /** Completions of receives, and of the peer's writes that carry CQ data. */
+  public Lane receives() {
+    return receives;
+  }
+
+  /** Sets the address that new transfers go to. */
+  public void aimAt(long fiAddr) {
+    peer = fiAddr;
+    signalOut.peer(fiAddr);
+  }
+
+  /** How many bytes the provider keeps for itself at the start of every message buffer. */
+  public int prefix() {
+    return info.has(Attr.MODE, Fi.MSG_PREFIX) ? (int) info.get(Attr.MSG_PREFIX_SIZE) : 0;
+  }
+
+  /** Memory that is registered as far as the provider and the test's capabilities need. */
+  public Buffer buffer(int size) {
+    Buffer buffer = session.domain().allocate(Math.max(size, 1));
+    boolean remote = (session.hints().get(Attr.CAPS) & (Fi.RMA | Fi.ATOMIC)) != 0;
+    if (remote || info.has(Attr.MR_MODE, Fi.MR_LOCAL)) {
+      long rma = remote ? Fi.READ | Fi.WRITE | Fi.REMOTE_READ | Fi.REMOTE_WRITE : 0;
+      buffer = register(buffer, Fi.SEND | Fi.RECV | rma).buffer();
+    }
+    return buffer.slice(0, size);
+  }
+
+  /** A buffer for a message of this size, with room for the prefix. */
+  public Buffer message(int size) {
+    return buffer(prefix() + size);
+  }
+
+  /** The part of a message buffer that travels. */
+  public Buffer payload(Buffer message) {
+    return message.slice(prefix(), message.size() - prefix());
+  }
+
+  public MemoryRegion register(Buffer buffer, long access) {
+    try {
+      MemoryRegion region = session.domain().register(buffer, access);
+      if (info.has(Attr.MR_MODE, Fi.MR_ENDPOINT)) {
+        region.enableOn(endpoint);
+      }
+      return region;
+    } catch (FabricException error) {
+      throw new EndOfCase(EndOfCase.failureOf(error, buffer.size()));
+    }
+  }
+
+  /** A transfer of this memory, addressed to the peer. */
+  public Transfer transfer(Buffer... segments) {
+    return session.domain().transfer().buffer(segments).peer(peer);
+  }
+
+  public boolean canInject(Transfer transfer) {
+    return transfer.length() <= injectLimit;
+  }
+
+  /** Posts a send, or injects it if it is small. It is tagged if the test needs only tags. */
+  public void send(Transfer transfer) {
+    if (canInject(transfer)) {
+      post(tagged ? Call.TINJECT : Call.INJECT, transfer, 0);
+    } else {
+      post(tagged ? Call.TSENDMSG : Call.SENDMSG, transfer, 0);
+    }
+  }
+
+  public void receive(Transfer transfer) {
+    post(tagged ? Call.TRECVMSG : Call.RECVMSG, transfer, 0);
+  }
+
+  /**
+   * Posts with a completion to follow (except for the inject calls), waiting for room if need be.
+   */
+  public void post(Call call, Transfer transfer, long flags) {
+    if (call.receives()) {
+      retry(call, transfer, counted ? flags : flags | Fi.COMPLETION);
+      receives.expect();
+    } else {
+      retry(call, transfer, flags | sendFlags);
+      sends.posted(call.injects());
+    }
+  }
+
+  /** Sends a few bytes that say only "now", and waits until they have left. */
+  public void signal() {
+    send(signalOut);
+    sends.awaitAll();
+  }
+
+  /** Posts the receive for the peer's next {@link #signal()}. */
+  public void expectSignal() {
+    receive(signalIn);
+  }
+
+  /** Drives the provider, and throws if either queue holds an error. */
+  void poll() {
+    if (endpoint.isOpen()) {
+      sends.poll();
+      receives.poll();
+    }
+  }
+
+  private void retry(Call call, Transfer transfer, long flags) {
+    for (long spins = 1; !endpoint.post(call, transfer, flags); spins++) {
+      sends.drain();
+      patience.spin(spins, "room to post: the provider keeps answering -FI_EAGAIN");
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package io.fabtest.harness.worker;
+
+import io.fabtest.diagnosis.evidence.Failure;
+import io.fabtest.diagnosis.evidence.Role;
+import io.fabtest.ofi.Info;
+import java.util.List;
+
+/** Agrees with the peer on a device and address for each side that can reach the other. */
+final class Pairing {
+  private final Role role;
+  private final Peer peer;
+  private final Neighbour neighbour;
+
+  record Candidates(List<Candidate> list) {}
+
+  Pairing(Role role, Peer peer, Neighbour neighbour) {
+    this.role = role;
+    this.peer = peer;
+    this.neighbour = neighbour;
+  }
+
+  Info choose(List<Info> offers) {
+    List<Candidate> ours = Candidate.of(offers);
+    if (neighbour == Neighbour.NONE) {
+      return offers.get(Route.best(ours, ours, true).orElseThrow().server());
+    }
+    if (role == Role.SERVER) {
+      peer.tell(new Candidates(ours));
+      return offers.get(peer.hear(Integer.class));
+    }
+    List<Candidate> theirs = peer.hear(Candidates.class).list();
+    Route route =
+        Route.best(theirs, ours, neighbour.sharesLoopback())
+            .orElseThrow(
+                () ->
+                    new EndOfCase(
+                        Failure.Kind.NO_ROUTE,
+                        "none of this host's addresses %s can reach the server's %s"
+                            .formatted(ours, theirs)));
+    peer.tell(route.server());
+    return offers.get(route.client());
+  }
+}

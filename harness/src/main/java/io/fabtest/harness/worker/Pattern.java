@@ -1,0 +1,63 @@
+package io.fabtest.harness.worker;
+
+import io.fabtest.diagnosis.evidence.Failure;
+import io.fabtest.ofi.Buffer;
+import java.nio.ByteBuffer;
+
+/**
+ * Test data in which every word depends on its place and on its message's number, so that stale,
+ * shifted and swapped data all show.
+ */
+public final class Pattern {
+  private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+
+  private Pattern() {}
+
+  public static void fill(Buffer buffer, long message) {
+    fill(buffer.bytes(), message);
+  }
+
+  /** Fails the case at the first byte that is not the one {@link #fill} wrote. */
+  public static void check(Buffer buffer, long message) {
+    check(buffer.bytes(), message);
+  }
+
+  /** To throw when something other than a buffer's bytes arrived changed. */
+  public static RuntimeException corrupt(String what) {
+    return new EndOfCase(Failure.Kind.CORRUPT, what);
+  }
+
+  static void fill(ByteBuffer bytes, long message) {
+    int at = 0;
+    for (; at + Long.BYTES <= bytes.capacity(); at += Long.BYTES) {
+      bytes.putLong(at, word(message, at));
+    }
+    for (; at < bytes.capacity(); at++) {
+      bytes.put(at, expected(message, at));
+    }
+  }
+
+  static void check(ByteBuffer bytes, long message) {
+    int at = 0;
+    while (at + Long.BYTES <= bytes.capacity() && bytes.getLong(at) == word(message, at)) {
+      at += Long.BYTES;
+    }
+    for (; at < bytes.capacity(); at++) {
+      if (bytes.get(at) != expected(message, at)) {
+        throw corrupt(
+            "byte %d of a %d-byte transfer is 0x%02x, but 0x%02x was sent"
+                .formatted(at, bytes.capacity(), bytes.get(at), expected(message, at)));
+      }
+    }
+  }
+
+  private static byte expected(long message, int at) {
+    return (byte) (word(message, at - at % Long.BYTES) >>> (at % Long.BYTES * Byte.SIZE));
+  }
+
+  private static long word(long message, int at) {
+    long mixed = ((message << Integer.SIZE) + at + 1) * GOLDEN_RATIO;
+    mixed = (mixed ^ mixed >>> Integer.SIZE) * GOLDEN_RATIO;
+    return mixed ^ mixed >>> Integer.SIZE;
+  }
+}

@@ -1,0 +1,72 @@
+package io.fabtest.harness.worker;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** A pair of candidates, by their places in the server's list and the client's. */
+record Route(int server, int client) {
+
+  /** Reasons to believe that two candidates reach each other, the most convincing first. */
+  private enum Reach {
+    LOOPBACK,
+    SAME_ADDRESS,
+    SAME_SUBNET,
+    ROUTED,
+    /** Policy routing may join them, as it does the rails of a routed RoCE network. */
+    PERHAPS_ROUTED,
+    /** shm, or InfiniBand without IP. */
+    SAME_FABRIC,
+    /** One side has lost its address. Trying shows how the provider fails. */
+    UNKNOWN,
+    NONE
+  }
+
+  /** Runs on the client. Among equals it takes IPv4, and then the provider's own order. */
+  static Optional<Route> best(List<Candidate> servers, List<Candidate> clients, boolean sameStack) {
+    Route best = null;
+    Reach bestReach = Reach.NONE;
+    for (int server : firstOfEachKind(servers)) {
+      for (int client : firstOfEachKind(clients)) {
+        Reach reach = reach(servers.get(server), clients.get(client), sameStack);
+        if (reach.compareTo(bestReach) < 0) {
+          best = new Route(server, client);
+          bestReach = reach;
+        }
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  private static List<Integer> firstOfEachKind(List<Candidate> candidates) {
+    return candidates.stream()
+        .distinct()
+        .sorted(Comparator.comparingInt(candidate -> candidate.ip().length()))
+        .map(candidates::indexOf)
+        .toList();
+  }
+
+  private static Reach reach(Candidate server, Candidate client, boolean sameStack) {
+    if (!server.hasIp() || !client.hasIp()) {
+      boolean alike = server.hasIp() == client.hasIp() && server.fabric().equals(client.fabric());
+      return alike ? Reach.SAME_FABRIC : Reach.UNKNOWN;
+    }
+    if (server.ip().length() != client.ip().length()) {
+      return Reach.NONE;
+    }
+    if (server.address().isLoopbackAddress() || client.address().isLoopbackAddress()) {
+      return sameStack && client.sharesSubnetWith(server) ? Reach.LOOPBACK : Reach.NONE;
+    }
+    if (server.ip().equals(client.ip())) {
+      // On two hosts this is a private bridge, such as docker0.
+      return sameStack ? Reach.SAME_ADDRESS : Reach.NONE;
+    }
+    if (server.address().isLinkLocalAddress() || client.address().isLinkLocalAddress()) {
+      return Reach.UNKNOWN;
+    }
+    if (client.sharesSubnetWith(server)) {
+      return Reach.SAME_SUBNET;
+    }
+    return client.routesTo(server) ? Reach.ROUTED : Reach.PERHAPS_ROUTED;
+  }
+}

@@ -1,0 +1,82 @@
+package io.fabtest.harness.worker;
+
+import io.fabtest.harness.option.Flag;
+import io.fabtest.harness.option.Options;
+import io.fabtest.ofi.EndpointType;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a test is called, and which flags it can honour. Each method gives a changed copy.
+ *
+ * @param choices the values that it accepts for some of its flags
+ */
+public record TestSpec(
+    String name,
+    Group group,
+    String summary,
+    Set<Flag> flags,
+    Map<Flag, List<String>> choices,
+    Options defaults) {
+
+  /** The kinds of test. */
+  public enum Group {
+    BENCHMARK,
+    FUNCTIONAL,
+    /** Runs in one process, with no peer. */
+    UNIT;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** A test that honours only the flags that choose where it runs. */
+  public static TestSpec of(String name, Group group, String summary) {
+    Set<Flag> placing = EnumSet.of(Flag.FABRIC, Flag.DOMAIN, Flag.SOURCE, Flag.PIN_CORE);
+    TestSpec spec = new TestSpec(name, group, summary, placing, Map.of(), Options.NONE);
+    return group == Group.UNIT ? spec : spec.honours(Flag.SOURCE_PORT, Flag.DEST_PORT);
+  }
+
+  public TestSpec honours(Flag... more) {
+    Set<Flag> all = EnumSet.copyOf(flags);
+    all.addAll(List.of(more));
+    return new TestSpec(name, group, summary, all, choices, defaults);
+  }
+
+  /** Honours a flag with these values only. */
+  public TestSpec accepts(Flag flag, String... values) {
+    Map<Flag, List<String>> all = new LinkedHashMap<>(choices);
+    all.put(flag, List.of(values));
+    return new TestSpec(name, group, summary, flags, all, defaults).honours(flag);
+  }
+
+  public TestSpec byDefault(Flag flag, String value) {
+    return new TestSpec(name, group, summary, flags, choices, defaults.with(flag, value))
+        .honours(flag);
+  }
+
+  /** The endpoint types that it runs on; the first is the default. */
+  public TestSpec endpoints(EndpointType... types) {
+    return oneOf(Flag.ENDPOINT, types);
+  }
+
+  /** The values of a flag, as {@link Options#choice} reads them; the first is the default. */
+  public TestSpec oneOf(Flag flag, Enum<?>... constants) {
+    String[] values =
+        Stream.of(constants)
+            .map(constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+            .toArray(String[]::new);
+    return accepts(flag, values).byDefault(flag, values[0]);
+  }
+
+  public boolean canHonour(Flag flag, String value) {
+    return flags.contains(flag) && choices.getOrDefault(flag, List.of(value)).contains(value);
+  }
+}

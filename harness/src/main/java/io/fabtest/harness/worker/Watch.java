@@ -1,0 +1,79 @@
+package io.fabtest.harness.worker;
+
+import io.fabtest.diagnosis.evidence.Activity;
+import io.fabtest.diagnosis.evidence.Failure;
+import io.fabtest.diagnosis.evidence.Step;
+import io.fabtest.harness.wire.Frame;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ToLongFunction;
+
+/**
+ * Knows how far a case has come and what it waits for. Every wait passes through here, which is how
+ * the supervisor's deadline reaches it. Other threads read the counts without locks, and so late.
+ */
+final class Watch {
+  private final Uplink uplink;
+  private final long began = System.nanoTime();
+  private final List<Link> links = new CopyOnWriteArrayList<>();
+  private volatile boolean stopped;
+  private volatile String awaiting = "";
+  private volatile long size;
+  private long advances;
+
+  Watch(Uplink uplink) {
+    this.uplink = uplink;
+  }
+
+  void step(String name) {
+    awaiting = "the end of step '" + name + "'";
+    advance();
+    uplink.send(new Frame.Stepped(new Step(name, (System.nanoTime() - began) / 1_000_000)));
+  }
+
+  void advance() {
+    advances++;
+  }
+
+  void size(long bytes) {
+    size = bytes;
+  }
+
+  void add(Link link) {
+    links.removeIf(old -> !old.endpoint().isOpen());
+    links.add(link);
+  }
+
+  /** One turn of a wait that has become long: keeps every link moving, and obeys a stop. */
+  void idle(String what) {
+    awaiting = what;
+    if (stopped) {
+      throw new EndOfCase(Failure.Kind.STOPPED, "stopped while awaiting " + what);
+    }
+    for (int i = 0; i < links.size(); i++) {
+      links.get(i).poll();
+    }
+  }
+
+  void stop() {
+    stopped = true;
+  }
+
+  long progress() {
+    return advances + total(link -> link.sends().completed() + link.receives().completed());
+  }
+
+  Activity activity() {
+    return new Activity(
+        awaiting,
+        size,
+        total(link -> link.sends().posted()),
+        total(link -> link.sends().completed()),
+        total(link -> link.receives().posted()),
+        total(link -> link.receives().completed()));
+  }
+
+  private long total(ToLongFunction<Link> count) {
+    return links.stream().mapToLong(count).sum();
+  }
+}

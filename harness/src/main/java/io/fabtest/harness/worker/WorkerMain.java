@@ -1,0 +1,117 @@
+package io.fabtest.harness.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabtest.diagnosis.evidence.Failure;
+import io.fabtest.diagnosis.host.HostFacts;
+import io.fabtest.diagnosis.host.ThisHost;
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.Version;
+import io.fabtest.harness.wire.Frame;
+import io.fabtest.harness.wire.Wire;
+import io.fabtest.ofi.Libfabric;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker process. The main thread runs cases; the others listen and report, so that a call that
+ * never returns can still be described. It exits when its standard input closes.
+ */
+public final class WorkerMain {
+  private static final long BEAT_MILLIS = 250;
+
+  private final Uplink uplink = new Uplink();
+  private final BlockingQueue<CaseRun> cases = new LinkedBlockingQueue<>();
+  private volatile @Nullable CaseRun current;
+
+  private WorkerMain() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    // By hand, since the JSON library is not loaded yet and a mismatch should be told at once.
+    System.out.println("\n" + Wire.MARK + "Greeting {\"version\":\"" + Version.CURRENT + "\"}");
+    new WorkerMain().serve();
+  }
+
+  /** Skips the libraries' exit handlers, which can hang. The shell above us removes shm files. */
+  static void exit() {
+    Runtime.getRuntime().halt(0);
+  }
+
+  private void serve() throws InterruptedException {
+    daemon("listener", this::listen);
+    daemon("heartbeat", this::beat);
+    CompletableFuture<HostFacts> facts = CompletableFuture.supplyAsync(ThisHost::facts);
+    String java = Runtime.version().toString();
+    Libfabric libfabric;
+    Catalog catalog;
+    try {
+      libfabric = Environment.loadLibfabric();
+      catalog = Catalog.load(Environment.testJars());
+    } catch (UnsatisfiedLinkError | UsageException missing) {
+      Failure.Kind kind =
+          missing instanceof UsageException
+              ? Failure.Kind.FABTEST_MISSING
+              : Failure.Kind.LIBRARY_MISSING;
+      Failure failure =
+          Failure.of(kind, String.valueOf(missing.getMessage()).lines().findFirst().orElse(""));
+      uplink.send(
+          new Frame.Ready(java, null, failure, facts.join(), Environment.fabricVariables()));
+      return;
+    }
+    uplink.send(
+        new Frame.Ready(
+            java,
+            Environment.describe(libfabric),
+            null,
+            facts.join(),
+            Environment.fabricVariables()));
+    while (true) {
+      cases.take().run(libfabric, catalog, facts.join());
+      uplink.send(new Frame.Idle());
+      // Frees the case's native buffers, and leaves the next one an empty heap to time in.
+      System.gc();
+    }
+  }
+
+  private void listen() {
+    new BufferedReader(new InputStreamReader(System.in, UTF_8))
+        .lines()
+        .forEach(line -> Wire.decode(line).ifPresent(this::handle));
+    exit();
+  }
+
+  private void handle(Frame frame) {
+    CaseRun running = current;
+    if (frame instanceof Frame.Start start) {
+      CaseRun next = new CaseRun(start, uplink);
+      current = next;
+      cases.add(next);
+    } else if (running != null && frame instanceof Frame.Shared shared) {
+      running.deliver(shared);
+    } else if (running != null && frame instanceof Frame.Stop) {
+      running.stop();
+    }
+  }
+
+  private void beat() {
+    try {
+      while (true) {
+        CaseRun running = current;
+        uplink.send(new Frame.Beat(running == null ? 0 : running.progress()));
+        Thread.sleep(BEAT_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      exit();
+    }
+  }
+
+  private static void daemon(String name, Runnable work) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    thread.start();
+  }
+}
