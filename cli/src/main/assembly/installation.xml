@@ -40,6 +40,8 @@
         <include>com.fasterxml.jackson.dataformat:jackson-dataformat-yaml</include>
         <include>com.github.jnr:*</include>
         <include>info.picocli:*</include>
+        <include>org.apache.commons:commons-lang3</include>
+        <include>org.apache.commons:commons-text</include>
         <include>org.hdrhistogram:*</include>
         <include>org.ow2.asm:*</include>
         <include>org.yaml:*</include>
@@ -58,6 +60,8 @@
         <exclude>com.fasterxml.jackson.dataformat:jackson-dataformat-yaml</exclude>
         <exclude>com.github.jnr:*</exclude>
         <exclude>info.picocli:*</exclude>
+        <exclude>org.apache.commons:commons-lang3</exclude>
+        <exclude>org.apache.commons:commons-text</exclude>
         <exclude>org.hdrhistogram:*</exclude>
         <exclude>org.ow2.asm:*</exclude>
         <exclude>org.yaml:*</exclude>

@@ -1,0 +1,30 @@
+package io.fabtest.cli;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
+
+/**
+ * Turns Ctrl-C and SIGTERM into a cancellation, and holds the exit back until the work has wound
+ * up.
+ */
+final class Interruption {
+  private static final int WIND_UP_SECONDS = 20;
+
+  private Interruption() {}
+
+  static int guard(Runnable cancel, IntSupplier work) {
+    CompletableFuture<Boolean> woundUp = new CompletableFuture<>();
+    Runnable hook =
+        () -> {
+          cancel.run();
+          woundUp.completeOnTimeout(false, WIND_UP_SECONDS, TimeUnit.SECONDS).join();
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(hook));
+    try {
+      return work.getAsInt();
+    } finally {
+      woundUp.complete(true);
+    }
+  }
+}

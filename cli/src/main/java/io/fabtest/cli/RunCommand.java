@@ -1,0 +1,127 @@
+package io.fabtest.cli;
+
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.Words;
+import io.fabtest.harness.option.FlagParser;
+import io.fabtest.harness.option.Options;
+import io.fabtest.harness.plan.Case;
+import io.fabtest.harness.plan.Config;
+import io.fabtest.harness.plan.Planner;
+import io.fabtest.harness.result.RunResult;
+import io.fabtest.harness.run.Run;
+import io.fabtest.harness.run.Site;
+import io.fabtest.harness.run.Supervisor;
+import io.fabtest.harness.worker.Catalog;
+import io.fabtest.reports.ConsoleReport;
+import io.fabtest.reports.ResultsFolder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code fabtest run}. */
+@Command(
+    name = "run",
+    mixinStandardHelpOptions = true,
+    description = "Run tests, with both sides under one supervisor.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  fabtest run",
+      "  fabtest run rdm_pingpong -p shm -S 4k -v",
+      "  fabtest run rma_bw -o writedata -S all -p \"verbs;ofi_rxm\" -d mlx5_0 \\",
+      "      --server node1 --client node2"
+    })
+final class RunCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "TEST", description = "Tests from 'fabtest list'.")
+  private List<String> tests = new ArrayList<>();
+
+  @Option(
+      names = "-p",
+      paramLabel = "PROVIDER",
+      description = "A provider; the best that the hosts have by default.")
+  private List<String> providers = new ArrayList<>();
+
+  @Option(
+      names = "--suite",
+      paramLabel = "NAME",
+      description = "A named set of cases; quick if no TEST is given.")
+  private @Nullable String suite;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "A providers.yaml to lay over the built-in one.")
+  private @Nullable Path config;
+
+  @Option(
+      names = {"-E", "-b"},
+      description = "Accepted for fabtests' sake: addresses always travel out of band.")
+  boolean outOfBand;
+
+  @Mixin private SiteFlags siteFlags = new SiteFlags();
+  @Mixin private OutputFlags output = new OutputFlags();
+  @Spec private CommandSpec spec = CommandSpec.create();
+
+  static CommandSpec spec() {
+    return FlagParser.addTo(CommandSpec.forAnnotatedObject(new RunCommand()));
+  }
+
+  @Override
+  public Integer call() {
+    Site site = siteFlags.site();
+    Planner planner = new Planner(Catalog.load(site.testJars()), Config.load(config));
+    Supervisor supervisor = new Supervisor(site);
+    return Interruption.guard(
+        supervisor::cancel,
+        () -> {
+          try (supervisor) {
+            return run(
+                supervisor,
+                plan(planner, providers.isEmpty() ? supervisor.bestProviders() : providers));
+          } catch (CancellationException beforeAnyCase) {
+            return ExitCode.FAILED;
+          }
+        });
+  }
+
+  private List<Case> plan(Planner planner, List<String> chosen) {
+    if (suite != null && !tests.isEmpty()) {
+      throw new UsageException("name tests or a --suite, not both");
+    }
+    Options flags = FlagParser.optionsOf(spec.commandLine().getParseResult());
+    List<Case> plan = new ArrayList<>();
+    for (String provider : chosen.stream().distinct().toList()) {
+      if (tests.isEmpty()) {
+        plan.addAll(planner.suite(Objects.requireNonNullElse(suite, "quick"), provider, flags));
+      }
+      tests.forEach(test -> plan.add(planner.test(test, provider, flags)));
+    }
+    return plan;
+  }
+
+  private int run(Supervisor supervisor, List<Case> plan) {
+    CommandLine cli = spec.commandLine();
+    ResultsFolder folder = output.folder();
+    ConsoleReport console = output.console(cli);
+    String command =
+        "fabtest " + Words.join(spec.root().commandLine().getParseResult().originalArgs());
+    RunResult run = new Run(supervisor, plan, command).carryOut(console, folder::save);
+    folder.save(run);
+    supervisor.close();
+    console.summary(run);
+    output.report(run, folder, cli);
+    return ExitCode.of(run, providers);
+  }
+}

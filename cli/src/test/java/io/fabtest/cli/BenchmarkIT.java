@@ -1,0 +1,58 @@
+package io.fabtest.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.fabtest.diagnosis.Finding;
+import io.fabtest.harness.result.CaseResult;
+import io.fabtest.harness.result.Measurement;
+import org.junit.jupiter.api.Test;
+
+/** What the benchmarks report. How fast they are is for bench/ to say. */
+class BenchmarkIT {
+
+  private static CaseResult run(String line) {
+    return Fabtest.command(("run " + line).split(" "))
+        .savingResults()
+        .run()
+        .exited(0)
+        .results()
+        .cases()
+        .get(0);
+  }
+
+  @Test
+  void allSizesAreCheckedWithinTheMemoryLimit() {
+    CaseResult result = run("fi_rma_bw -o writedata -E -S all -W 64 -I 20 -w 1 -v -p tcp;ofi_rxm");
+
+    assertThat(result.params()).containsEntry("op", "writedata").containsEntry("endpoint", "rdm");
+    assertThat(result.measurements()).hasSize(46).allMatch(size -> size.iterations() == 20);
+    assertThat(result.findings()).extracting(Finding::id).contains("perf.reduced");
+  }
+
+  @Test
+  void aPingPongCountsTwoTransfersAndHasPercentiles() {
+    Measurement size = run("rdm_pingpong -p shm -S 4k -I 200").measurements().get(0);
+
+    assertThat(size.usecPerXfer()).isCloseTo(size.seconds() * 1e6 / 400, within(1e-6));
+    assertThat(size.mbPerSec()).isCloseTo(4096 / size.usecPerXfer(), within(1e-3));
+    assertThat(size.latency().p50()).isPositive().isLessThanOrEqualTo(size.latency().max());
+  }
+
+  @Test
+  void aDurationReplacesTheCount() {
+    CaseResult result = run("rma_bw -o read --one-way -v -p shm -S 64 --duration 0.3");
+    Measurement size = result.measurements().get(0);
+
+    assertThat(size.seconds()).isGreaterThanOrEqualTo(0.3);
+    assertThat(size.direction()).isEqualTo(Measurement.Direction.SERVER_TO_CLIENT);
+    assertThat(result.findings()).extracting(Finding::id).doesNotContain("perf.jvm-pause");
+  }
+
+  @Test
+  void oneCoreForBothIsSuspect() {
+    assertThat(run("rdm_pingpong -p shm -S 64 -I 5 --pin-core 0").findings())
+        .extracting(Finding::id)
+        .containsExactly("perf.shared-core");
+  }
+}

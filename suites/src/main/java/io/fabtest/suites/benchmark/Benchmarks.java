@@ -1,0 +1,49 @@
+package io.fabtest.suites.benchmark;
+
+import static io.fabtest.ofi.EndpointType.DGRAM;
+import static io.fabtest.ofi.EndpointType.MSG;
+import static io.fabtest.ofi.EndpointType.RDM;
+
+import io.fabtest.harness.option.Flag;
+import io.fabtest.harness.worker.FabricTest;
+import io.fabtest.harness.worker.TestSource;
+import io.fabtest.harness.worker.TestSpec;
+import io.fabtest.ofi.Fi;
+import java.util.List;
+
+/** The benchmarks of the catalog. */
+public final class Benchmarks implements TestSource {
+
+  @Override
+  public List<FabricTest> tests() {
+    return List.of(
+        new RmaBandwidth(),
+        new Bandwidth(spec("msg_bw", "Message bandwidth, connected.").endpoints(MSG), Fi.MSG),
+        new Bandwidth(spec("rdm_bw", "Message bandwidth, connectionless.").endpoints(RDM), Fi.MSG),
+        new Bandwidth(spec("rdm_tagged_bw", "Tagged message bandwidth.").endpoints(RDM), Fi.TAGGED),
+        new PingPong(spec("msg_pingpong", "Message latency, connected.").endpoints(MSG), Fi.MSG),
+        new PingPong(
+            spec("rdm_pingpong", "Message latency, connectionless.").endpoints(RDM), Fi.MSG),
+        new PingPong(
+            spec("rdm_tagged_pingpong", "Tagged message latency.").endpoints(RDM), Fi.TAGGED),
+        new PingPong(spec("dgram_pingpong", "Datagram latency.").endpoints(DGRAM), Fi.MSG),
+        new PingPong(
+            spec("rdm_cntr_pingpong", "Message latency, with counters for completions.")
+                .endpoints(RDM)
+                .accepts(Flag.COMPLETION, "counter")
+                .byDefault(Flag.COMPLETION, "counter"),
+            Fi.MSG));
+  }
+
+  static TestSpec spec(String name, String summary) {
+    return TestSpec.of(name, TestSpec.Group.BENCHMARK, summary)
+        .honours(
+            Flag.SIZES,
+            Flag.ITERATIONS,
+            Flag.WARMUP,
+            Flag.DURATION,
+            Flag.VERIFY,
+            Flag.DELIVERY_COMPLETE)
+        .honours(Flag.COMPLETION, Flag.WAIT, Flag.INJECT, Flag.PREFIX, Flag.ALIGN);
+  }
+}

@@ -1,0 +1,63 @@
+package io.fabtest.suites.benchmark;
+
+import io.fabtest.harness.worker.Lane;
+import io.fabtest.harness.worker.Link;
+import io.fabtest.harness.worker.Pattern;
+import io.fabtest.harness.worker.Session;
+import io.fabtest.ofi.Attr;
+import io.fabtest.ofi.Call;
+import io.fabtest.ofi.Fi;
+import io.fabtest.ofi.RemoteBuffer;
+import io.fabtest.ofi.Transfer;
+
+/** A stream of RMA writes, each announced to the server by its own value of CQ data. */
+final class WritesWithData extends Stream {
+  private final RemoteBuffer target;
+  private final CqDataLedger ledger;
+  private final boolean consumesReceives;
+
+  WritesWithData(Session session, Link link, Shape shape) {
+    super(session, link, shape);
+    target = session.peer().exchange(ring.area.remote(), RemoteBuffer.class);
+    long ours = session.info().get(Attr.CQ_DATA_SIZE);
+    ledger =
+        new CqDataLedger(Math.min(ours, session.peer().exchange(ours, Long.class)), shape.window());
+    consumesReceives =
+        ((session.info().get(Attr.MODE) | session.info().get(Attr.RX_MODE)) & Fi.RX_CQ_DATA) != 0;
+  }
+
+  @Override
+  public void resize(int size) {
+    super.resize(size);
+    ring.resize(size, false);
+    ring.aimAt(target);
+  }
+
+  @Override
+  void send(Transfer transfer, long number) {
+    transfer.data(ledger.valueOf(number));
+    if (link.canInject(transfer)) {
+      link.post(Call.INJECT_WRITEDATA, transfer, 0);
+    } else {
+      link.post(Call.WRITEMSG, transfer, Fi.REMOTE_CQ_DATA);
+    }
+  }
+
+  @Override
+  void expect(Transfer transfer) {
+    if (consumesReceives) {
+      link.receive(transfer);
+    } else {
+      link.receives().expect();
+    }
+  }
+
+  @Override
+  void take(long first, int count) {
+    Lane completion = link.receives().next();
+    if ((completion.flags() & Fi.REMOTE_CQ_DATA) == 0) {
+      throw Pattern.corrupt("a write with CQ data completed without FI_REMOTE_CQ_DATA");
+    }
+    ledger.tick(completion.data(), first, count);
+  }
+}
