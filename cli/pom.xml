@@ -25,6 +25,17 @@
       <artifactId>fabtest-suites</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Silences Allure's log. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
@@ -98,6 +109,37 @@
                 <touch file="${installation}/.built"/>
               </target>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Builds and tests examples/ as an outsider would, against a local repository of its own. -->
+      <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.9.1</version>
+        <configuration>
+          <skipInstallation>${skipTests}</skipInstallation>
+          <skipInvocation>${skipTests}</skipInvocation>
+          <localRepositoryPath>${project.build.directory}/examples-repository</localRepositoryPath>
+          <projectsDirectory>${project.basedir}/../examples</projectsDirectory>
+          <cloneProjectsTo>${project.build.directory}/examples</cloneProjectsTo>
+          <cloneClean>true</cloneClean>
+          <streamLogsOnFailures>true</streamLogsOnFailures>
+          <mavenOpts>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</mavenOpts>
+          <properties>
+            <!-- Only read, to save downloading the plugins again. -->
+            <maven.repo.local.tail>${settings.localRepository}</maven.repo.local.tail>
+            <fabtest.version>${project.version}</fabtest.version>
+            <fabtest.provider>tcp;ofi_rxm</fabtest.provider>
+            <fabtest.tests>short_message,cq_data</fabtest.tests>
+          </properties>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>install</goal>
+              <goal>run</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

@@ -17,5 +17,16 @@
       <artifactId>fabtest-reports</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Provided, so that JUnit stays out of the command's installation. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-params</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -80,7 +80,7 @@ public final class Comparison {
       throw new UsageException(
           "the two runs have no case in common, so there is nothing to compare");
     }
-    compare(Environment.of(baseline), Environment.of(now));
+    Environment.differences(baseline, now).forEach(line -> add(Change.ENVIRONMENT, line));
   }
 
   public boolean regressed() {
@@ -150,13 +150,7 @@ public final class Comparison {
       add(missing, result, size + ", baseline only");
       return;
     }
-    // The two figures tell the same story, unless one is zero: a size of 0 has no bandwidth.
-    double byRate = before.mbPerSec() > 0 ? now.mbPerSec() / before.mbPerSec() : 1;
-    double byTime =
-        now.usecPerXfer() > 0 && before.usecPerXfer() > 0
-            ? before.usecPerXfer() / now.usecPerXfer()
-            : 1;
-    double percent = ((Math.abs(byRate - 1) > Math.abs(byTime - 1) ? byRate : byTime) - 1) * 100;
+    double percent = Measurements.speedChangePercent(before, now);
     if (Math.abs(percent) > tolerancePercent + 1e-9) {
       add(
           percent < 0 ? Change.SLOWER : Change.FASTER,
@@ -169,19 +163,6 @@ public final class Comparison {
               now.mbPerSec(),
               before.usecPerXfer(),
               now.usecPerXfer()));
-    }
-  }
-
-  private void compare(Map<String, String> before, Map<String, String> now) {
-    Set<String> names = new LinkedHashSet<>(before.keySet());
-    names.addAll(now.keySet());
-    names.remove("command");
-    for (String name : names) {
-      String old = before.getOrDefault(name, "(none)");
-      String value = now.getOrDefault(name, "(none)");
-      if (!old.equals(value)) {
-        add(Change.ENVIRONMENT, name + ": " + old + " -> " + value);
-      }
     }
   }
 

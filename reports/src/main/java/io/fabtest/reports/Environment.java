@@ -9,7 +9,9 @@ import io.fabtest.harness.result.Host;
 import io.fabtest.harness.result.RunResult;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,6 +37,17 @@ final class Environment {
     Map<String, String> joined = new LinkedHashMap<>();
     environment.facts.forEach((name, values) -> joined.put(name, String.join(", ", values)));
     return joined;
+  }
+
+  /** A line for each fact that differs, apart from the command. */
+  static List<String> differences(RunResult baseline, RunResult run) {
+    Map<String, String> before = of(baseline);
+    Map<String, String> now = of(run);
+    return Stream.concat(before.keySet().stream(), now.keySet().stream())
+        .distinct()
+        .filter(name -> !name.equals("command") && !Objects.equals(before.get(name), now.get(name)))
+        .map(name -> name + ": " + before.getOrDefault(name, "(none)") + " -> " + now.getOrDefault(name, "(none)"))
+        .toList();
   }
 
   private void addHost(Host host) {

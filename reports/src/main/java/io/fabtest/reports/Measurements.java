@@ -92,6 +92,14 @@ final class Measurements {
     return Text.size(m.size()) + (m.size() < 1024 ? " B" : "");
   }
 
+  /** The larger change of the two figures. They agree, except that size 0 has no bandwidth. */
+  static double speedChangePercent(Measurement before, Measurement now) {
+    double byRate = before.mbPerSec() > 0 ? now.mbPerSec() / before.mbPerSec() : 1;
+    boolean timed = before.usecPerXfer() > 0 && now.usecPerXfer() > 0;
+    double byTime = timed ? before.usecPerXfer() / now.usecPerXfer() : 1;
+    return ((Math.abs(byRate - 1) > Math.abs(byTime - 1) ? byRate : byTime) - 1) * 100;
+  }
+
   /** One item of fabtests' {@code -m} list. */
   static String yaml(Measurement m) {
     return format(

@@ -55,8 +55,14 @@ public final class ResultsFolder {
 
   /** The folder of a saved run, to write its reports again. */
   public static ResultsFolder of(Path dirOrFile) {
-    Path folder = Files.isDirectory(dirOrFile) ? dirOrFile : dirOrFile.toAbsolutePath().getParent();
-    return new ResultsFolder(Objects.requireNonNull(folder), false);
+    if (Files.isDirectory(dirOrFile)) {
+      return new ResultsFolder(dirOrFile, false);
+    }
+    if (!dirOrFile.endsWith(RESULTS)) {
+      throw new UsageException(
+          "the reports beside " + dirOrFile + " may be another run's. Copy it to a folder of its own, as " + RESULTS + ".");
+    }
+    return new ResultsFolder(dirOrFile.toAbsolutePath().resolveSibling(""), false);
   }
 
   /** The run saved in a folder, or in a results.json under any name. */

@@ -70,6 +70,12 @@ class ResultsFolderTest {
   }
 
   @Test
+  void reportsAreRebuiltOnlyInARunsOwnFolder() {
+    assertThat(ResultsFolder.of(dir.resolve("results.json")).path()).isEqualTo(dir);
+    assertThatThrownBy(() -> ResultsFolder.of(dir.resolve("baseline.json"))).hasMessageContaining("folder of its own");
+  }
+
+  @Test
   void unwritableFolderIsFoundAtOnce() throws IOException {
     Path file = Files.createFile(dir.resolve("file"));
     assertThatThrownBy(() -> ResultsFolder.create(file, false))

@@ -1,0 +1,110 @@
+package io.fabtest.suites.junit;
+
+import static java.util.Objects.requireNonNull;
+import static org.junit.jupiter.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import io.fabtest.harness.Version;
+import io.fabtest.harness.plan.Case;
+import io.fabtest.harness.result.CaseResult;
+import io.fabtest.harness.result.RunListener;
+import io.fabtest.harness.result.RunResult;
+import io.fabtest.harness.result.RunResult.State;
+import io.fabtest.harness.result.Status;
+import io.fabtest.harness.run.Supervisor;
+import io.fabtest.reports.CaseText;
+import io.fabtest.reports.ResultsFolder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * fabtest's catalog as one JUnit test for each provider and case. Extend it with an empty class,
+ * and choose what runs where with {@code -Dfabtest.provider=...} and the other properties. It
+ * writes the same results and reports as {@code fabtest run}.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Execution(ExecutionMode.SAME_THREAD)
+public abstract class FabricSuite {
+  private final Settings settings = new Settings(this::property);
+  private final List<Case> plan = new ArrayList<>();
+  private final List<CaseResult> results = new ArrayList<>();
+  private @Nullable Supervisor supervisor;
+  private @Nullable ResultsFolder folder;
+  private long start;
+
+  protected FabricSuite() {}
+
+  /** The value of a property such as "fabtest.provider". Override it to set some in code. */
+  protected @Nullable String property(String name) {
+    return System.getProperty(name);
+  }
+
+  @BeforeAll
+  final void plan() {
+    start = System.currentTimeMillis();
+    supervisor = new Supervisor(settings.site());
+    plan.addAll(settings.plan(supervisor));
+    folder = settings.folder(getClass().getSimpleName());
+  }
+
+  final Stream<Arguments> cases() {
+    return plan.stream().map(c -> Arguments.of(c.provider(), Named.of(c.name(), c)));
+  }
+
+  @ParameterizedTest(name = "{0} {1}")
+  @MethodSource("cases")
+  final void run(String provider, Case planned) {
+    Supervisor running = requireNonNull(supervisor);
+    CaseResult result = running.run(planned, new RunListener() {});
+    results.add(result);
+    requireNonNull(folder).save(soFar(running, State.RUNNING));
+    if (result.status() == Status.FAILED || running.isUnavailable(provider)) {
+      fail(provider + " " + planned.name() + "\n" + CaseText.explanation(result));
+    }
+    if (result.status() != Status.PASSED) {
+      abort(CaseText.explanation(result));
+    }
+  }
+
+  @AfterAll
+  final void report() {
+    if (supervisor == null) {
+      return;
+    }
+    supervisor.close();
+    if (folder == null) {
+      return;
+    }
+    RunResult run = soFar(supervisor, results.size() < plan.size() ? State.INTERRUPTED : State.FINISHED);
+    folder.save(run);
+    System.out.println("fabtest report: " + folder.writeReports(run, settings.html()).toAbsolutePath());
+    if (run.count(Status.SKIPPED) == plan.size() && run.findings().isEmpty()) {
+      fail("every case was skipped, so nothing was tested");
+    }
+  }
+
+  private RunResult soFar(Supervisor running, State state) {
+    return new RunResult(
+        RunResult.FORMAT,
+        Version.CURRENT,
+        "JUnit: " + getClass().getName(),
+        state,
+        start,
+        System.currentTimeMillis() - start,
+        plan.size(),
+        running.hosts(),
+        running.findings(),
+        List.copyOf(results));
+  }
+}
