@@ -40,13 +40,16 @@ class ResultsIT {
 
   @Test
   void reportRebuildsEverythingAfterAKilledRun(@TempDir Path dir) throws IOException {
-    ObjectNode killed = read(real.resolve("results.json")).put("state", "running").put("planned", 3);
+    ObjectNode killed =
+        read(real.resolve("results.json")).put("state", "running").put("planned", 3);
     Files.writeString(dir.resolve("results.json"), killed.toString());
     Fabtest.Outcome outcome = Fabtest.command("report", dir.toString()).run().exited(0);
-    assertThat(outcome.stdout()).contains("after 1 of 3 cases", dir.resolve("report.html").toString());
+    assertThat(outcome.stdout())
+        .contains("after 1 of 3 cases", dir.resolve("report.html").toString());
     assertThat(outcome.stderr()).isEmpty();
     assertThat(dir.toFile().list())
-        .containsExactlyInAnyOrder("results.json", "report.html", "junit.xml", "results.csv", "allure-results");
+        .containsExactlyInAnyOrder(
+            "results.json", "report.html", "junit.xml", "results.csv", "allure-results");
     assertThat(Files.readAllLines(dir.resolve("results.csv"))).hasSize(3);
   }
 
@@ -58,7 +61,8 @@ class ResultsIT {
     Files.writeString(dir.resolve("results.json"), slower.toString());
     assertThat(compare(dir).run().exited(1).stdout()).contains("size 4k, -50.0%");
     compare(dir).with("--tolerance", "60%").run().exited(0);
-    assertThat(compare(dir).with("--tolerance", "NaN").run().exited(2).stderr()).contains("percentage");
+    assertThat(compare(dir).with("--tolerance", "NaN").run().exited(2).stderr())
+        .contains("percentage");
     assertThat(compare(dir.resolve("none")).run().exited(2).stderr()).contains("no such file");
   }
 

@@ -16,11 +16,12 @@ class BindingsTest {
   @Test
   void opensADomainOnLoopback() {
     Libfabric libfabric = Libfabric.load();
-    Hints hints = Hints.ANY.provider("tcp;ofi_rxm").domain("lo").endpoint(EndpointType.RDM);
-    Info info = libfabric.getInfo(hints.caps(Fi.MSG)).get(0);
+    Hints hints = Hints.ANY.provider("tcp;ofi_rxm").endpoint(EndpointType.RDM).caps(Fi.MSG);
+    Info info =
+        libfabric.getInfo(hints).stream().filter(i -> i.domain().equals("lo")).findFirst().get();
     try (Fabric fabric = libfabric.open(info);
         Domain domain = fabric.domain(info)) {
-      assertEquals("lo", domain.info().domain());
+      assertEquals("tcp;ofi_rxm", domain.info().provider());
       assertEquals(4096, domain.allocate(4096).bytes().capacity());
     }
   }

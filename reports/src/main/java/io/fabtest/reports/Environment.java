@@ -46,7 +46,13 @@ final class Environment {
     return Stream.concat(before.keySet().stream(), now.keySet().stream())
         .distinct()
         .filter(name -> !name.equals("command") && !Objects.equals(before.get(name), now.get(name)))
-        .map(name -> name + ": " + before.getOrDefault(name, "(none)") + " -> " + now.getOrDefault(name, "(none)"))
+        .map(
+            name ->
+                name
+                    + ": "
+                    + before.getOrDefault(name, "(none)")
+                    + " -> "
+                    + now.getOrDefault(name, "(none)"))
         .toList();
   }
 

@@ -11,7 +11,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that holds one run. Whatever goes wrong with it is a {@link UsageException}. */
@@ -60,7 +59,11 @@ public final class ResultsFolder {
     }
     if (!dirOrFile.endsWith(RESULTS)) {
       throw new UsageException(
-          "the reports beside " + dirOrFile + " may be another run's. Copy it to a folder of its own, as " + RESULTS + ".");
+          "the reports beside "
+              + dirOrFile
+              + " may be another run's. Copy it to a folder of its own, as "
+              + RESULTS
+              + ".");
     }
     return new ResultsFolder(dirOrFile.toAbsolutePath().resolveSibling(""), false);
   }

@@ -72,7 +72,8 @@ class ResultsFolderTest {
   @Test
   void reportsAreRebuiltOnlyInARunsOwnFolder() {
     assertThat(ResultsFolder.of(dir.resolve("results.json")).path()).isEqualTo(dir);
-    assertThatThrownBy(() -> ResultsFolder.of(dir.resolve("baseline.json"))).hasMessageContaining("folder of its own");
+    assertThatThrownBy(() -> ResultsFolder.of(dir.resolve("baseline.json")))
+        .hasMessageContaining("folder of its own");
   }
 
   @Test

@@ -86,9 +86,11 @@ public abstract class FabricSuite {
     if (folder == null) {
       return;
     }
-    RunResult run = soFar(supervisor, results.size() < plan.size() ? State.INTERRUPTED : State.FINISHED);
+    RunResult run =
+        soFar(supervisor, results.size() < plan.size() ? State.INTERRUPTED : State.FINISHED);
     folder.save(run);
-    System.out.println("fabtest report: " + folder.writeReports(run, settings.html()).toAbsolutePath());
+    System.out.println(
+        "fabtest report: " + folder.writeReports(run, settings.html()).toAbsolutePath());
     if (run.count(Status.SKIPPED) == plan.size() && run.findings().isEmpty()) {
       fail("every case was skipped, so nothing was tested");
     }

@@ -69,7 +69,8 @@ final class Settings {
   ResultsFolder folder(String testClass) {
     return text("out")
         .map(out -> ResultsFolder.create(Path.of(out), isOn("overwrite")))
-        .orElseGet(() -> ResultsFolder.create(Path.of("target", "fabtest-results", testClass), true));
+        .orElseGet(
+            () -> ResultsFolder.create(Path.of("target", "fabtest-results", testClass), true));
   }
 
   boolean html() {

@@ -33,7 +33,15 @@ class FabricSuiteTest {
   @Test
   void passesAndSkipsGetTheReportsOfARun() {
     Events tests =
-        run(Map.of("provider", "tcp;ofi_rxm, shm", "tests", "rma_bw,msg_pingpong", "options", "-S 64 -I 10", "no-report", "false"))
+        run(Map.of(
+                "provider",
+                "tcp;ofi_rxm, shm",
+                "tests",
+                "rma_bw,msg_pingpong",
+                "options",
+                "-S 64 -I 10",
+                "no-report",
+                "false"))
             .testEvents();
     assertThat(tests.succeeded().map(event -> event.getTestDescriptor().getDisplayName()))
         .anyMatch(name -> name.startsWith("tcp;ofi_rxm rma_bw"))
@@ -43,7 +51,11 @@ class FabricSuiteTest {
     assertThat(run.state()).isEqualTo(RunResult.State.FINISHED);
     assertThat(messages(tests.aborted()))
         .isNotEmpty()
-        .isEqualTo(run.cases().stream().filter(c -> c.status() == Status.SKIPPED).map(c -> c.reason()).toList());
+        .isEqualTo(
+            run.cases().stream()
+                .filter(c -> c.status() == Status.SKIPPED)
+                .map(c -> c.reason())
+                .toList());
     assertThat(out.resolve("report.html")).isNotEmptyFile();
     assertThat(out.resolve("allure-results")).isDirectoryContaining("glob:**-result.json");
   }
@@ -51,7 +63,17 @@ class FabricSuiteTest {
   @Test
   void failureCarriesItsFindingAndCommand() {
     Map<String, String> mismatch =
-        Map.of("provider", "tcp;ofi_rxm", "tests", "rdm_pingpong", "options", "-S 64 -I 10", "server-env", "FI_OFI_RXM_BUFFER_SIZE=32768", "timeout", "3");
+        Map.of(
+            "provider",
+            "tcp;ofi_rxm",
+            "tests",
+            "rdm_pingpong",
+            "options",
+            "-S 64 -I 10",
+            "server-env",
+            "FI_OFI_RXM_BUFFER_SIZE=32768",
+            "timeout",
+            "3");
     assertThat(messages(run(mismatch).testEvents().failed()))
         .singleElement()
         .asString()
@@ -60,14 +82,17 @@ class FabricSuiteTest {
 
   @Test
   void providerThatCannotRunFails() {
-    Events tests = run(Map.of("provider", "verbs;ofi_rxm", "tests", "rma_bw", "env", "FI_PROVIDER=tcp")).testEvents();
+    Events tests =
+        run(Map.of("provider", "verbs;ofi_rxm", "tests", "rma_bw", "env", "FI_PROVIDER=tcp"))
+            .testEvents();
     assertThat(messages(tests.failed())).singleElement().asString().contains("verbs;ofi_rxm");
   }
 
   @Test
   void nothingButSkipsFails() {
     EngineExecutionResults results = run(Map.of("provider", "shm", "tests", "msg_pingpong"));
-    assertThat(messages(results.containerEvents().failed())).containsExactly("every case was skipped, so nothing was tested");
+    assertThat(messages(results.containerEvents().failed()))
+        .containsExactly("every case was skipped, so nothing was tested");
   }
 
   @Test
