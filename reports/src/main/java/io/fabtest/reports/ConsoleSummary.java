@@ -7,6 +7,7 @@ import io.fabtest.harness.result.Status;
 import io.fabtest.reports.Screen.Style;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The end of a run on the console. What needs acting on comes last, where the eye is. */
 final class ConsoleSummary {
@@ -41,21 +42,20 @@ final class ConsoleSummary {
     Cases.by(CaseResult::test, cases)
         .forEach(
             (test, ofTest) -> {
-              List<String> row = new ArrayList<>(List.of(test));
-              providers.forEach(provider -> row.add(cell(ofTest, provider)));
-              rows.add(row);
+              Map<String, List<CaseResult>> cells = Cases.by(CaseResult::provider, ofTest);
+              List<String> verdicts = new ArrayList<>(List.of(test));
+              List<String> figures = new ArrayList<>(List.of(""));
+              for (String provider : providers) {
+                List<CaseResult> cell = cells.getOrDefault(provider, List.of());
+                verdicts.add(cell.isEmpty() ? "-" : Cases.tally(cell).replace("failed", "FAILED"));
+                figures.add("  " + Cases.best(cell));
+              }
+              rows.add(verdicts);
+              if (!Cases.best(ofTest).isEmpty()) {
+                rows.add(figures);
+              }
             });
     return new Table(header, rows, header.size());
-  }
-
-  private static String cell(List<CaseResult> ofTest, String provider) {
-    List<CaseResult> cases = ofTest.stream().filter(c -> c.provider().equals(provider)).toList();
-    if (cases.isEmpty()) {
-      return "-";
-    }
-    String tally = Cases.tally(cases).replace("failed", "FAILED");
-    String best = Cases.best(cases);
-    return best.isEmpty() ? tally : tally + " (" + best + ")";
   }
 
   private static void printFailures(String why, List<CaseResult> cases, Screen screen) {

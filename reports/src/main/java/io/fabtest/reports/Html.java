@@ -30,15 +30,21 @@ final class Html {
     return each(findings, Html::finding);
   }
 
+  /** A consequence shows only what was seen: its usual causes and fix would lead astray. */
   private static DomContent finding(Finding finding) {
+    DomContent title = h4(text(finding.title()), text(" "), code(finding.id()));
+    DomContent seen = field("seen", String.join("\n", finding.seen()));
+    if (finding.causedBy() != null) {
+      return div(title, TagCreator.table(field("follows from", finding.causedBy()), seen))
+          .withClasses("ft-finding", "ft-consequence");
+    }
     return div(
-            h4(text(finding.title()), text(" "), code(finding.id())),
+            title,
             TagCreator.table(
                 field("host", finding.host()),
-                field("seen", String.join("\n", finding.seen())),
+                seen,
                 field("means", finding.means()),
                 field("likely cause", finding.cause()),
-                field("follows from", finding.causedBy()),
                 field("fix", finding.fix())))
         .withClasses("ft-finding", "ft-" + Text.name(finding.severity()));
   }

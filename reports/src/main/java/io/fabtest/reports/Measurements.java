@@ -38,7 +38,7 @@ final class Measurements {
     row.add(format("%.2fs", m.seconds()));
     row.add(format("%.2f", m.mbPerSec()));
     row.add(format("%.2f", m.usecPerXfer()));
-    row.add(format("%.3f", m.messagesPerSec() / 1e6));
+    row.add(format("%.4f", m.messagesPerSec() / 1e6));
     row.add(format("%.3f", m.gbitPerSec()));
     if (latency) {
       Latency l = m.latency();

@@ -31,11 +31,12 @@ class ConsoleReportTest {
             "[1/3] running  tcp;ofi_rxm  rma_bw\n",
             "client to server\n",
             "bytes  iters  total   time   MB/sec  usec/xfer  Mxfers/sec  Gbit/s\n",
-            "4k     1k     3.9m   0.00s  2048.00       2.00       0.500  16.384\n",
+            "4k     1k     3.9m   0.00s  2048.00       2.00      0.5000  16.384\n",
             "server node\\x1b]0;title\\x07\\x0d\\x9b1: mlx5_0",
             "[2/3] failed",
             "error cm.rejected.consumer",
             "no CQ data",
+            "rma_bw   1 passed\n           2048.00 MB/sec at 4k\n",
             "repeat: fabtest run cm_data -p 'tcp;ofi_rxm'",
             "1 passed, 1 failed, 1 skipped in");
   }

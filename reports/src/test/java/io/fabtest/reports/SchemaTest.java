@@ -17,9 +17,11 @@ import io.fabtest.harness.result.RunResult;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** docs/results.schema.json, and a results.json that must stay readable. */
 class SchemaTest {
@@ -47,6 +49,21 @@ class SchemaTest {
                         Stream.of(shape.getRecordComponents())
                             .map(RecordComponent::getName)
                             .toList()));
+  }
+
+  /** Written by fabtest 0.1.0, with the server's eager limit changed. Never regenerate it. */
+  @Test
+  void storedRunStaysReadable(@TempDir Path dir) throws IOException {
+    Path sample = Path.of("src/test/resources/results-format-1.json");
+    assertThat(schema.validate(Json.MAPPER.readTree(sample.toFile()))).isEmpty();
+    RunResult run = ResultsFolder.read(sample);
+    assertThat(Cases.tally(run.cases())).isEqualTo("1 passed, 1 failed, 2 skipped");
+    CaseResult failed = run.cases().get(0);
+    assertThat(failed.findings().get(0).id()).isEqualTo("rxm.eager-mismatch");
+    assertThat(failed.evidence().sides().get(0).env())
+        .containsEntry("FI_OFI_RXM_BUFFER_SIZE", "32768");
+    assertThat(Cases.best(run.cases())).isEqualTo("1.01 usec at 64 B");
+    assertThat(ResultsFolder.create(dir, false).writeReports(run, true)).isNotEmptyFile();
   }
 
   @Test
