@@ -32,8 +32,7 @@ public final class Run {
     try {
       for (Case planned : plan) {
         listener.started(results.size() + 1, plan.size(), planned.provider(), planned.name());
-        CaseResult result = supervisor.run(planned, listener);
-        results.add(result);
+        CaseResult result = carryOut(planned, listener);
         if (results.size() < plan.size()) {
           save.accept(soFar(State.RUNNING));
         }
@@ -45,7 +44,14 @@ public final class Run {
     }
   }
 
-  private RunResult soFar(State state) {
+  /** Carries out one case of the plan, for a caller that sets the pace itself. */
+  public CaseResult carryOut(Case planned, RunListener listener) {
+    CaseResult result = supervisor.run(planned, listener);
+    results.add(result);
+    return result;
+  }
+
+  public RunResult soFar(State state) {
     return new RunResult(
         RunResult.FORMAT,
         Version.CURRENT,

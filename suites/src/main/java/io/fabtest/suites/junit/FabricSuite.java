@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
 
-import io.fabtest.harness.Version;
 import io.fabtest.harness.plan.Case;
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.RunListener;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.result.RunResult.State;
 import io.fabtest.harness.result.Status;
+import io.fabtest.harness.run.Run;
 import io.fabtest.harness.run.Supervisor;
 import io.fabtest.reports.CaseText;
 import io.fabtest.reports.ResultsFolder;
@@ -38,10 +38,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 public abstract class FabricSuite {
   private final Settings settings = new Settings(this::property);
   private final List<Case> plan = new ArrayList<>();
-  private final List<CaseResult> results = new ArrayList<>();
   private @Nullable Supervisor supervisor;
   private @Nullable ResultsFolder folder;
-  private long start;
+  private @Nullable Run run;
 
   protected FabricSuite() {}
 
@@ -52,10 +51,10 @@ public abstract class FabricSuite {
 
   @BeforeAll
   final void plan() {
-    start = System.currentTimeMillis();
     supervisor = new Supervisor(settings.site());
     plan.addAll(settings.plan(supervisor));
     folder = settings.folder(getClass().getSimpleName());
+    run = new Run(supervisor, plan, "JUnit: " + getClass().getName());
   }
 
   final Stream<Arguments> cases() {
@@ -65,11 +64,9 @@ public abstract class FabricSuite {
   @ParameterizedTest(name = "{0} {1}")
   @MethodSource("cases")
   final void run(String provider, Case planned) {
-    Supervisor running = requireNonNull(supervisor);
-    CaseResult result = running.run(planned, new RunListener() {});
-    results.add(result);
-    requireNonNull(folder).save(soFar(running, State.RUNNING));
-    if (result.status() == Status.FAILED || running.isUnavailable(provider)) {
+    CaseResult result = requireNonNull(run).carryOut(planned, new RunListener() {});
+    requireNonNull(folder).save(run.soFar(State.RUNNING));
+    if (result.status() == Status.FAILED || requireNonNull(supervisor).isUnavailable(provider)) {
       fail(provider + " " + planned.name() + "\n" + CaseText.explanation(result));
     }
     if (result.status() != Status.PASSED) {
@@ -79,34 +76,21 @@ public abstract class FabricSuite {
 
   @AfterAll
   final void report() {
-    if (supervisor == null) {
+    if (supervisor != null) {
+      supervisor.close();
+    }
+    if (run == null || folder == null) {
       return;
     }
-    supervisor.close();
-    if (folder == null) {
-      return;
+    RunResult all = run.soFar(State.FINISHED);
+    if (all.cases().size() < plan.size()) {
+      all = run.soFar(State.INTERRUPTED);
     }
-    RunResult run =
-        soFar(supervisor, results.size() < plan.size() ? State.INTERRUPTED : State.FINISHED);
-    folder.save(run);
+    folder.save(all);
     System.out.println(
-        "fabtest report: " + folder.writeReports(run, settings.html()).toAbsolutePath());
-    if (run.count(Status.SKIPPED) == plan.size() && run.findings().isEmpty()) {
+        "fabtest report: " + folder.writeReports(all, settings.html()).toAbsolutePath());
+    if (all.count(Status.SKIPPED) == plan.size() && all.findings().isEmpty()) {
       fail("every case was skipped, so nothing was tested");
     }
-  }
-
-  private RunResult soFar(Supervisor running, State state) {
-    return new RunResult(
-        RunResult.FORMAT,
-        Version.CURRENT,
-        "JUnit: " + getClass().getName(),
-        state,
-        start,
-        System.currentTimeMillis() - start,
-        plan.size(),
-        running.hosts(),
-        running.findings(),
-        List.copyOf(results));
   }
 }
