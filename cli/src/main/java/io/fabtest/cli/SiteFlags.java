@@ -1,45 +1,30 @@
 package io.fabtest.cli;
 
-import io.fabtest.harness.run.Launcher;
+import io.fabtest.harness.UsageException;
 import io.fabtest.harness.run.Seat;
 import io.fabtest.harness.run.Site;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The flags that say where workers run. */
+/** The flags that say where the two workers of a run are. */
 final class SiteFlags {
   @Option(
       names = "--server",
       paramLabel = "HOST",
-      description = "The server's host; this one by default.")
+      description = "The server's host; by default this one, or one of the Slurm allocation.")
   private @Nullable String server;
 
   @Option(
       names = "--client",
       paramLabel = "HOST",
-      description = "The client's host; this one by default.")
+      description = "The client's host; by default this one, or one of the Slurm allocation.")
   private @Nullable String client;
 
-  @Option(
-      names = "--launcher",
-      paramLabel = "PREFIX",
-      description =
-          "How to reach a host, such as 'kubectl exec -i {host} --'. By default FABTEST_LAUNCHER, or else ssh.")
-  private @Nullable String launcher = System.getenv("FABTEST_LAUNCHER");
-
-  @Option(
-      names = "--remote-fabtest",
-      paramLabel = "PATH",
-      description = "The fabtest command on named hosts; this installation's by default.")
-  private @Nullable String remoteFabtest;
-
-  @Option(names = "--env", paramLabel = "K=V", description = "A variable for both workers.")
-  private Map<String, String> env = new LinkedHashMap<>();
+  @Mixin private LaunchFlags launch = new LaunchFlags();
 
   @Option(names = "--server-env", paramLabel = "K=V", description = "A variable for the server.")
   private Map<String, String> serverEnv = new LinkedHashMap<>();
@@ -47,35 +32,22 @@ final class SiteFlags {
   @Option(names = "--client-env", paramLabel = "K=V", description = "A variable for the client.")
   private Map<String, String> clientEnv = new LinkedHashMap<>();
 
-  @Option(
-      names = "--libfabric",
-      paramLabel = "FILE",
-      description = "The libfabric.so.1 that workers load.")
-  private @Nullable Path libfabric;
-
-  @Option(names = "--tests-jar", paramLabel = "FILE", description = "A jar with tests of your own.")
-  private List<Path> testJars = new ArrayList<>();
-
-  @Option(
-      names = "--timeout",
-      paramLabel = "SECONDS",
-      description = "Longest time without progress; 10 by default.")
-  private int timeout = Site.DEFAULT_TIMEOUT_SECONDS;
-
   Site site() {
-    return new Site(
-        seat(server, serverEnv),
-        seat(client, clientEnv),
-        libfabric,
-        remoteFabtest,
-        testJars,
-        timeout);
+    Seat serving = launch.seat(server != null ? server : allocatedBeside(client), serverEnv);
+    Seat calling =
+        launch.seat(client != null ? client : allocatedBeside(serving.host()), clientEnv);
+    if (launch.namesLauncher() && serving.host() == null && calling.host() == null) {
+      throw new UsageException(
+          "--launcher has no host to reach: give --server and --client, or run inside a Slurm allocation");
+    }
+    return launch.site(serving, calling);
   }
 
-  private Seat seat(@Nullable String host, Map<String, String> own) {
-    Map<String, String> all = new LinkedHashMap<>(env);
-    all.putAll(own);
-    return new Seat(
-        host, launcher == null || launcher.isBlank() ? Launcher.SSH : new Launcher(launcher), all);
+  /** The allocation's first host other than the one taken, or its only host. */
+  private @Nullable String allocatedBeside(@Nullable String taken) {
+    List<String> hosts = launch.allocation();
+    return hosts.isEmpty()
+        ? null
+        : hosts.stream().filter(host -> !host.equals(taken)).findFirst().orElse(taken);
   }
 }

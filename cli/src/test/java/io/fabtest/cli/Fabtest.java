@@ -34,7 +34,7 @@ final class Fabtest {
 
   private Fabtest(List<String> command) {
     builder = new ProcessBuilder(command).directory(folder.toFile());
-    builder.environment().remove("FABTEST_LAUNCHER");
+    builder.environment().keySet().removeIf(name -> name.matches("FABTEST_LAUNCHER|SLURM_.*"));
   }
 
   static Fabtest command(String... arguments) {

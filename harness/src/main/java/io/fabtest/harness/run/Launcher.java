@@ -2,25 +2,44 @@ package io.fabtest.harness.run;
 
 import io.fabtest.harness.UsageException;
 import io.fabtest.harness.Words;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A command prefix that runs a program on a host. The only program it is ever given is {@code sh},
  * with the script on standard input, so it does not matter whether it passes through a shell.
+ *
+ * @param spelling ssh, slurm, kubectl, or a prefix with {@code {host}} in it
  */
-public record Launcher(String prefix) {
-  /** BatchMode fails at once where ssh would ask for a password or about an unknown key. */
-  public static final Launcher SSH = new Launcher("ssh -T -o BatchMode=yes {host}");
-
+public record Launcher(String spelling) {
   private static final String HOST = "{host}";
+  private static final String TIMEOUT = "{timeout}";
   private static final Pattern HOST_NAME = Pattern.compile("[\\w:][\\w.@:%/+-]{0,252}");
 
+  /**
+   * BatchMode fails at once where ssh would ask for a password or about an unknown key. Without
+   * --overlap, a second step on a node waits for the first to end.
+   */
+  private static final Map<String, String> NAMED =
+      Map.of(
+          "ssh",
+          "ssh -T -o BatchMode=yes -o ConnectTimeout={timeout} {host}",
+          "slurm",
+          "srun --overlap --nodes=1 --ntasks=1 --ntasks-per-node=1 --cpu-bind=none --mpi=none"
+              + " --job-name=fabtest --nodelist={host}",
+          "kubectl",
+          "kubectl exec -i {host} --");
+
+  public static final Launcher SSH = new Launcher("ssh");
+  public static final Launcher SLURM = new Launcher("slurm");
+
   public Launcher {
-    if (!prefix.contains(HOST)) {
+    if (Words.split(prefixOf(spelling)).stream().noneMatch(word -> word.contains(HOST))) {
       throw new UsageException(
-          "the launcher '" + prefix + "' has no " + HOST + " in it, as in 'ssh " + HOST + "'");
+          "the launcher '%s' is not ssh, slurm or kubectl, nor a prefix with %s in it, as in 'ip netns exec %s'"
+              .formatted(spelling, HOST, HOST));
     }
   }
 
@@ -35,10 +54,14 @@ public record Launcher(String prefix) {
     return host;
   }
 
-  List<String> shellOn(String host) {
-    List<String> command = new ArrayList<>();
-    Words.split(prefix).forEach(word -> command.add(word.replace(HOST, checkedHost(host))));
-    command.add("sh");
-    return command;
+  List<String> shellOn(String host, int timeoutSeconds) {
+    return Stream.concat(Words.split(prefixOf(spelling)).stream(), Stream.of("sh"))
+        .map(word -> word.replace(TIMEOUT, Integer.toString(timeoutSeconds)))
+        .map(word -> word.replace(HOST, checkedHost(host)))
+        .toList();
+  }
+
+  private static String prefixOf(String spelling) {
+    return NAMED.getOrDefault(spelling, spelling);
   }
 }

@@ -96,7 +96,7 @@ final class Member {
   }
 
   private String launcher() {
-    return "'" + Words.join(seat.shell()) + "'";
+    return "'" + Words.join(seat.shell(timeoutSeconds)) + "'";
   }
 
   private static Failure died(Kind kind, String message, int status) {

@@ -31,7 +31,7 @@ public record Seat(@Nullable String host, Launcher launcher, Map<String, String>
     return Objects.requireNonNullElse(host, "localhost");
   }
 
-  List<String> shell() {
-    return host == null ? List.of("sh") : launcher.shellOn(host);
+  List<String> shell(int timeoutSeconds) {
+    return host == null ? List.of("sh") : launcher.shellOn(host, timeoutSeconds);
   }
 }

@@ -51,7 +51,7 @@ public record Site(
     add(
         words,
         "--launcher",
-        launched && !server.launcher().equals(Launcher.SSH) ? server.launcher().prefix() : null);
+        launched && !server.launcher().equals(Launcher.SSH) ? server.launcher().spelling() : null);
     boolean same = server.env().equals(client.env());
     new TreeMap<>(server.env())
         .forEach((name, value) -> add(words, same ? "--env" : "--server-env", name + "=" + value));

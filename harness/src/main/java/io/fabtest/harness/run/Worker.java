@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -26,13 +27,15 @@ final class Worker {
   final Log log = new Log();
   final Stopwatch silence = new Stopwatch();
 
+  private final List<String> shell;
   private final Process process;
   private volatile long pid;
 
   Worker(Site site, Seat seat, Map<String, String> defaults, Inbox inbox) throws IOException {
     this.seat = seat;
+    shell = seat.shell(site.timeoutSeconds());
     script = new WorkerScript(site, seat);
-    process = new ProcessBuilder(seat.shell()).start();
+    process = new ProcessBuilder(shell).start();
     Consumer<Frame> sink = frame -> inbox.add(this, frame);
     CompletableFuture<?> drained =
         CompletableFuture.allOf(
@@ -79,14 +82,14 @@ final class Worker {
 
   private void killByPid() {
     try {
-      Process shell =
-          new ProcessBuilder(seat.shell())
+      Process killer =
+          new ProcessBuilder(shell)
               .redirectErrorStream(true)
               .redirectOutput(ProcessBuilder.Redirect.DISCARD)
               .start();
-      write(shell.getOutputStream(), script.end(pid));
-      exits(shell, KILL_MILLIS);
-      destroy(shell);
+      write(killer.getOutputStream(), script.end(pid));
+      exits(killer, KILL_MILLIS);
+      destroy(killer);
     } catch (IOException e) {
       log.add("could not end worker " + pid + ": " + e.getMessage());
     }
