@@ -37,7 +37,6 @@
       <includes>
         <include>io.fabtest:*</include>
         <include>com.fasterxml.jackson.core:*</include>
-        <include>com.fasterxml.jackson.dataformat:jackson-dataformat-yaml</include>
         <include>com.github.jnr:*</include>
         <include>info.picocli:*</include>
         <include>org.apache.commons:commons-lang3</include>
@@ -57,7 +56,6 @@
       <excludes>
         <exclude>io.fabtest:*</exclude>
         <exclude>com.fasterxml.jackson.core:*</exclude>
-        <exclude>com.fasterxml.jackson.dataformat:jackson-dataformat-yaml</exclude>
         <exclude>com.github.jnr:*</exclude>
         <exclude>info.picocli:*</exclude>
         <exclude>org.apache.commons:commons-lang3</exclude>

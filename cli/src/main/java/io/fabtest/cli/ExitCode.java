@@ -1,5 +1,8 @@
 package io.fabtest.cli;
 
+import io.fabtest.diagnosis.Severity;
+
+
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.result.Status;
@@ -24,7 +27,8 @@ final class ExitCode {
             .filter(result -> result.status() != Status.SKIPPED)
             .map(CaseResult::provider)
             .toList();
-    return ran.isEmpty() || !ran.containsAll(askedFor) || !run.findings().isEmpty()
+    boolean broken = run.findings().stream().anyMatch(finding -> finding.severity() == Severity.ERROR);
+    return ran.isEmpty() || !ran.containsAll(askedFor) || broken
         ? COULD_NOT_RUN
         : OK;
   }

@@ -40,30 +40,15 @@ import picocli.CommandLine.Spec;
     footer = {
       "  fabtest run",
       "  fabtest run rdm_pingpong -p shm -S 4k -v",
+      "  fabtest run --suite standard -p tcp --exclude '^fi_msg,-U' --dry-run",
       "  fabtest run rma_bw -o writedata -S all -p \"verbs;ofi_rxm\" -d mlx5_0 \\",
       "      --server node1 --client node2"
     })
 final class RunCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "TEST", description = "Tests from 'fabtest list'.")
-  private List<String> tests = new ArrayList<>();
+  @Mixin private SelectionFlags selection = new SelectionFlags();
 
-  @Option(
-      names = "-p",
-      paramLabel = "PROVIDER",
-      description = "A provider; the best that the hosts have by default.")
-  private List<String> providers = new ArrayList<>();
-
-  @Option(
-      names = "--suite",
-      paramLabel = "NAME",
-      description = "A named set of cases; quick if no TEST is given.")
-  private @Nullable String suite;
-
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      description = "A providers.yaml to lay over the built-in one.")
-  private @Nullable Path config;
+  @Option(names = "--dry-run", description = "Print the plan, and run nothing.")
+  private boolean dryRun;
 
   @Option(
       names = {"-E", "-b"},
@@ -81,34 +66,22 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Site site = siteFlags.site();
-    Planner planner = new Planner(Catalog.load(site.testJars()), Config.load(config));
+    Catalog catalog = Catalog.load(site.testJars());
     Supervisor supervisor = new Supervisor(site);
     return Interruption.guard(
         supervisor::cancel,
         () -> {
           try (supervisor) {
-            return run(
-                supervisor,
-                plan(planner, providers.isEmpty() ? supervisor.bestProviders() : providers));
+            List<Case> plan = selection.plan(catalog, supervisor::bestProviders, spec.commandLine());
+            if (dryRun) {
+              DryRun.print(plan, spec.commandLine().getOut());
+              return ExitCode.OK;
+            }
+            return run(supervisor, plan);
           } catch (CancellationException beforeAnyCase) {
             return ExitCode.FAILED;
           }
         });
-  }
-
-  private List<Case> plan(Planner planner, List<String> chosen) {
-    if (suite != null && !tests.isEmpty()) {
-      throw new UsageException("name tests or a --suite, not both");
-    }
-    Options flags = FlagParser.optionsOf(spec.commandLine().getParseResult());
-    List<Case> plan = new ArrayList<>();
-    for (String provider : chosen.stream().distinct().toList()) {
-      if (tests.isEmpty()) {
-        plan.addAll(planner.suite(Objects.requireNonNullElse(suite, "quick"), provider, flags));
-      }
-      tests.forEach(test -> plan.add(planner.test(test, provider, flags)));
-    }
-    return plan;
   }
 
   private int run(Supervisor supervisor, List<Case> plan) {
@@ -122,6 +95,6 @@ final class RunCommand implements Callable<Integer> {
     supervisor.close();
     console.summary(run);
     output.report(run, folder, cli);
-    return ExitCode.of(run, providers);
+    return ExitCode.of(run, selection.providers());
   }
 }

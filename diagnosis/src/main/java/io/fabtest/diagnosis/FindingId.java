@@ -10,7 +10,9 @@ import java.util.Optional;
 public enum FindingId {
   ADDR_IN_USE("addr.in-use"),
   CALL_FAILED("call.failed"),
+  CASE_SKIPPED("case.skipped"),
   CASE_STOPPED("case.stopped"),
+  CASE_UNEXPECTED_PASS("case.unexpected-pass"),
   CHECK_SKIPPED("check.skipped"),
   CM_FAILED("cm.failed"),
   CM_REFUSED("cm.refused"),
@@ -56,6 +58,7 @@ public enum FindingId {
   PEER_DISCONNECTED("peer.disconnected"),
   PEER_VERSION_MISMATCH("peer.version-mismatch"),
   PERF_JVM_PAUSE("perf.jvm-pause"),
+  PERF_NOT_CHECKED("perf.not-checked"),
   PERF_REDUCED("perf.reduced"),
   PERF_SHARED_CORE("perf.shared-core"),
   PERF_TOO_SLOW("perf.too-slow"),

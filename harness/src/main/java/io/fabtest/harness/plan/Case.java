@@ -11,8 +11,9 @@ import java.util.Map;
  * One test with one set of options on one provider.
  *
  * @param env the provider's variables, for workers whose host does not set them
+ * @param line the case as its suite spells it, which is what exclude patterns are written against
  */
-public record Case(TestSpec spec, String provider, Options options, Map<String, String> env) {
+public record Case(TestSpec spec, String provider, Options options, Map<String, String> env, String line, Terms terms) {
 
   /** The test and its options, such as "rma_bw -e rdm -o write". */
   public String name() {
@@ -23,6 +24,20 @@ public record Case(TestSpec spec, String provider, Options options, Map<String, 
   public List<String> words() {
     List<String> words = new ArrayList<>(List.of(spec.name(), "-p", provider));
     words.addAll(options.words());
+    words.addAll(terms.words());
     return words;
+  }
+
+  /** The same case, but failed where it would be skipped. */
+  public Case strict() {
+    return on(new Terms(terms.rules(), terms.config(), terms.excludedBy(), true));
+  }
+
+  Case excludedBy(String pattern) {
+    return on(new Terms(terms.rules(), terms.config(), pattern, terms.strict()));
+  }
+
+  private Case on(Terms other) {
+    return new Case(spec, provider, options, env, line, other);
   }
 }

@@ -1,63 +1,119 @@
 package io.fabtest.harness.plan;
 
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.fabtest.harness.UsageException;
-import io.fabtest.harness.Words;
+import java.util.ArrayList;
+import io.fabtest.harness.option.FlagParser;
+import java.util.HashSet;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.util.Set;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.Words;
+
 
 /** providers.yaml: the built-in one, with a user's laid over it. */
-public record Config(Map<String, Provider> providers, Map<String, List<String>> suites) {
+public final class Config {
+  private static final String FORMAT = "1";
+  private static final int DEEPEST_SUITE = 20;
 
-  /** What one provider's cases start from. */
-  public record Provider(Map<String, String> env, String defaults) {
-    public Provider {
-      env = Objects.requireNonNullElse(env, Map.of());
-      defaults = Objects.requireNonNullElse(defaults, "");
-    }
+  final FlagParser parser = new FlagParser();
+  final @Nullable Path file;
+
+  private final Map<String, Provider> providers = new LinkedHashMap<>();
+  private final Map<String, List<Setting>> suites = new LinkedHashMap<>();
+
+  private Config(@Nullable Path file) {
+    this.file = file;
   }
 
-  public Config {
-    providers = Objects.requireNonNullElse(providers, Map.of());
-    suites = Objects.requireNonNullElse(suites, Map.of());
-  }
-
+  /** Throws {@link UsageException}, with the file and line, for whatever is wrong in the file. */
   public static Config load(@Nullable Path file) {
-    YAMLMapper yaml = new YAMLMapper();
-    try (InputStream builtIn = Config.class.getResourceAsStream("providers.yaml")) {
-      Config config = yaml.readValue(builtIn, Config.class);
-      return file == null
-          ? config
-          : config.overriddenBy(yaml.readValue(file.toFile(), Config.class));
-    } catch (IOException e) {
-      throw new UsageException(file + ": " + e.getMessage(), e);
+    Config config = new Config(file);
+    config.lay(Setting.parse("built-in providers.yaml", builtIn()));
+    if (file != null) {
+      config.lay(Setting.parse(file.toString(), UserFile.text(file)));
     }
+    return config;
+  }
+
+  /** The variables for a provider's workers. */
+  public Map<String, String> env(String provider) {
+    return provider(provider).env();
   }
 
   Provider provider(String name) {
-    return providers.getOrDefault(name, new Provider(Map.of(), ""));
+    return providers.getOrDefault(name.toLowerCase(Locale.ROOT), new Provider());
   }
 
-  List<String> suite(String name) {
-    List<String> lines = suites.get(name);
-    if (lines == null) {
-      throw new UsageException(
-          "there is no suite named '" + name + "'." + Words.suggestion(name, suites.keySet()));
-    }
+  /** A suite's command lines, with those of the suites that it includes. */
+  List<Setting> suite(String name) {
+    List<Setting> lines = new ArrayList<>();
+    expand(known(name), List.of(), new HashSet<>(), lines);
     return lines;
   }
 
-  private Config overriddenBy(Config user) {
-    Map<String, Provider> allProviders = new LinkedHashMap<>(providers);
-    allProviders.putAll(user.providers);
-    Map<String, List<String>> allSuites = new LinkedHashMap<>(suites);
-    allSuites.putAll(user.suites);
-    return new Config(allProviders, allSuites);
+  private void expand(String name, List<String> outer, Set<String> done, List<Setting> lines) {
+    List<String> path = Stream.concat(outer.stream(), Stream.of(name)).toList();
+    for (Setting item : suites.getOrDefault(name, List.of())) {
+      if (!item.isMapping()) {
+        lines.add(item);
+        continue;
+      }
+      String typed = item.get("suite").text("unit");
+      String inner = item.located(() -> known(typed));
+      if (path.contains(inner)) {
+        throw item.refusal("the suite %s includes itself: %s > %1$s".formatted(inner, String.join(" > ", path)));
+      }
+      if (path.size() == DEEPEST_SUITE) {
+        throw item.refusal("suites are nested more than " + DEEPEST_SUITE + " deep");
+      }
+      if (done.add(inner)) {
+        expand(inner, path, done, lines);
+      }
+    }
+  }
+
+  private String known(String suite) {
+    String name = suite.toLowerCase(Locale.ROOT);
+    if (!suites.containsKey(name)) {
+      throw new UsageException(
+          "there is no suite named '%s'.%s The suites are %s."
+              .formatted(suite, Words.suggestion(name, suites.keySet()), String.join(", ", suites.keySet())));
+    }
+    return name;
+  }
+
+  private void lay(Setting top) {
+    Setting format = top.get("format");
+    if (!format.isEmpty() && !format.text(FORMAT).equals(FORMAT)) {
+      throw format.refusal("the file has format %s, and this fabtest reads format %s.".formatted(format.text(FORMAT), FORMAT));
+    }
+    top.allowing("format", "providers", "suites");
+    top.get("providers")
+        .entries()
+        .forEach((name, entry) -> providers.computeIfAbsent(name, absent -> new Provider()).lay(entry, parser));
+    top.get("suites").entries().forEach((name, entry) -> suites.put(name, checked(entry.items())));
+  }
+
+  private static List<Setting> checked(List<Setting> items) {
+    items.forEach(item -> (item.isMapping() ? item.allowing("suite").get("suite") : item).text("a name or a command line"));
+    return items;
+  }
+
+  private static String builtIn() {
+    try (InputStream in = Config.class.getResourceAsStream("providers.yaml")) {
+      return new String(Objects.requireNonNull(in).readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

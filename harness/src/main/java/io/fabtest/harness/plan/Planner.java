@@ -1,5 +1,11 @@
 package io.fabtest.harness.plan;
 
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
+
 import io.fabtest.harness.UsageException;
 import io.fabtest.harness.Words;
 import io.fabtest.harness.option.Flag;
@@ -19,9 +25,11 @@ public final class Planner {
   /** In a suite these choose among the cases, instead of changing them. */
   private static final List<Flag> SELECTING = List.of(Flag.ENDPOINT, Flag.OP);
 
+  private static final List<Flag> LENGTH = List.of(Flag.ITERATIONS, Flag.DURATION);
+
   private final Catalog catalog;
   private final Config config;
-  private final FlagParser parser = new FlagParser();
+  private final Map<Line, Options> parsed = new HashMap<>();
 
   public Planner(Catalog catalog, Config config) {
     this.catalog = catalog;
@@ -30,43 +38,89 @@ public final class Planner {
 
   /** A named test, which must honour every flag. */
   public Case test(String name, String provider, Options flags) {
-    FabricTest test = catalog.named(name);
-    TestSpec spec = test.spec();
-    flags.given().forEach((flag, value) -> requireHonoured(spec, flag, value));
-    Config.Provider settings = config.provider(provider);
-    Options defaults = honoured(spec, parser.parse(Words.split(settings.defaults())));
-    Options options = spec.defaults().overriddenBy(defaults).overriddenBy(flags);
-    test.check(options);
-    return new Case(spec, provider, options, settings.env());
+    Line line = new Line(catalog.named(name).spec().name(), flags.words());
+    return plan(line.test(), line.toString(), provider, flags);
   }
 
-  /** A suite. Each flag goes to the cases that can honour it, and at least one must. */
-  public List<Case> suite(String name, String provider, Options flags) {
-    List<Case> cases = new ArrayList<>();
-    for (String line : config.suite(name)) {
-      List<String> words = Words.split(line);
-      String test = words.get(0);
-      Options own = parser.parse(words.subList(1, words.size()));
-      Options extra =
-          honoured(catalog.named(test).spec(), flags.only(flag -> !SELECTING.contains(flag)));
-      Case planned = test(test, provider, own.overriddenBy(extra));
-      if (SELECTING.stream().allMatch(flag -> isSelected(planned, flag, flags))) {
-        cases.add(planned);
+  /** A suite, or several with commas between, {@link #changed} by the flags. */
+  public List<Case> suite(String names, String provider, Options flags) {
+    config.provider(provider).entries().forEach(this::flagsOf);
+    List<Case> cases =
+        Stream.of(names.split(",", -1))
+            .flatMap(name -> config.suite(name.strip()).stream())
+            .map(item -> item.located(() -> plan(Line.of(item.text("a case")), provider)))
+            .toList();
+    if (cases.isEmpty()) {
+      throw new UsageException("the suite " + names + " has no cases");
+    }
+    return changed(cases, flags);
+  }
+
+  /** Gives each flag to the cases that can honour it; at least one must. No case comes twice. */
+  public List<Case> changed(List<Case> cases, Options flags) {
+    Options changing = over(Options.NONE, flags).only(flag -> !SELECTING.contains(flag));
+    Map<String, Case> kept = new LinkedHashMap<>();
+    for (Case own : cases) {
+      if (SELECTING.stream().allMatch(flag -> isSelected(own, flag, flags))) {
+        Options options = over(own.options(), honoured(own.spec(), changing));
+        Case planned = plan(own.spec().name(), own.line(), own.provider(), options);
+        kept.putIfAbsent(planned.provider() + " " + planned.name(), planned);
       }
     }
     flags
         .given()
         .forEach(
             (flag, value) -> {
-              if (cases.stream().noneMatch(planned -> planned.options().is(flag, value))) {
-                throw new UsageException(
-                    "no case of the suite "
-                        + name
-                        + " can honour "
-                        + Words.join(flags.only(flag::equals).words()));
+              if (kept.values().stream().noneMatch(planned -> planned.options().is(flag, value))) {
+                throw new UsageException("none of these cases can honour " + Words.join(flags.only(flag::equals).words()));
               }
             });
-    return cases.stream().distinct().toList();
+    return List.copyOf(kept.values());
+  }
+
+  /** -I and --duration both say how long a size runs, so either replaces the other. */
+  static Options over(Options under, Options flags) {
+    if (LENGTH.stream().allMatch(flags::has)) {
+      throw new UsageException("give -I or --duration, not both");
+    }
+    boolean replaced = LENGTH.stream().anyMatch(flags::has);
+    return under.only(flag -> !(replaced && LENGTH.contains(flag))).overriddenBy(flags);
+  }
+
+  private Case plan(Line line, String provider) {
+    return plan(line.test(), line.toString(), provider, flagsOf(line));
+  }
+
+  private Case plan(String name, String line, String provider, Options flags) {
+    FabricTest test = catalog.named(name);
+    TestSpec spec = test.spec();
+    flags.given().forEach((flag, value) -> requireHonoured(spec, flag, value));
+    Provider settings = config.provider(provider);
+    Options options = over(over(spec.defaults(), honoured(spec, settings.defaults())), flags);
+    test.check(options);
+    List<Rule> rules =
+        settings.entries().stream()
+            .filter(entry -> options.given().entrySet().containsAll(flagsOf(entry).given().entrySet()))
+            .filter(entry -> entry.line().test().equals(spec.name()))
+            .map(Provider.Entry::rule)
+            .toList();
+    return new Case(spec, provider, options, settings.env(), line, new Terms(rules, config.file, null, false));
+  }
+
+  /** An entry that no case could match is a mistake in the file. */
+  private Options flagsOf(Provider.Entry entry) {
+    return entry.setting().located(() -> flagsOf(entry.line()));
+  }
+
+  private Options flagsOf(Line line) {
+    return parsed.computeIfAbsent(
+        line,
+        unread -> {
+          TestSpec spec = catalog.named(line.test()).spec();
+          Options flags = Line.flags(line.arguments(), config.parser);
+          flags.given().forEach((flag, value) -> requireHonoured(spec, flag, value));
+          return flags;
+        });
   }
 
   private static boolean isSelected(Case planned, Flag flag, Options flags) {

@@ -1,5 +1,12 @@
 package io.fabtest.harness.run;
 
+import io.fabtest.diagnosis.FindingId;
+import io.fabtest.diagnosis.evidence.Library;
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Optional;
+
+
 import io.fabtest.diagnosis.Finding;
 import io.fabtest.diagnosis.evidence.Evidence;
 import io.fabtest.diagnosis.evidence.Probe;
@@ -30,6 +37,7 @@ public final class Supervisor implements AutoCloseable {
   private final Crew crew;
   private final Set<String> providersThatRan = new HashSet<>();
   private final Map<String, List<Finding>> unavailable = new LinkedHashMap<>();
+  private final Set<Finding> unexpectedPasses = new LinkedHashSet<>();
 
   public Supervisor(Site site) {
     this.site = site;
@@ -53,14 +61,17 @@ public final class Supervisor implements AutoCloseable {
   public CaseResult run(Case planned, RunListener listener) {
     long start = System.currentTimeMillis();
     String provider = planned.provider();
-    List<Finding> why = unavailable.get(provider);
-    if (why != null) {
-      Verdict skip = new Verdict(Status.SKIPPED, Verdict.cannotRun(provider, why), List.of(), true);
-      return result(
-          planned, start, skip, List.of(), List.of(), evidence(planned, List.of(), List.of()));
+    Optional<Verdict> settled = new Ruling(planned, List.of()).beforehand().or(() -> lost(provider));
+    if (settled.isPresent()) {
+      return notRun(planned, start, settled.get());
     }
     boolean alone = planned.spec().group() == TestSpec.Group.UNIT;
     List<Member> members = crew.muster(alone ? List.of(Role.SERVER) : BOTH, planned.env());
+    Ruling ruling = new Ruling(planned, releases(members));
+    Optional<Verdict> skip = ruling.beforehand();
+    if (skip.isPresent()) {
+      return notRun(planned, start, skip.get());
+    }
     Bout bout = new Bout(crew, members, listener);
     List<Side> sides =
         bout.play(planned.spec().name(), provider, planned.options(), site.timeoutSeconds());
@@ -78,7 +89,11 @@ public final class Supervisor implements AutoCloseable {
     if (verdict.status() == Status.FAILED || !bout.leftWorkersIdle()) {
       crew.close();
     }
-    return result(planned, start, verdict, bout.measurements, bout.notes, evidence);
+    Verdict ruled = ruling.on(verdict, bout.measurements);
+    ruled.findings().stream()
+        .filter(finding -> finding.id().equals(FindingId.CASE_UNEXPECTED_PASS.id()))
+        .forEach(unexpectedPasses::add);
+    return result(planned, start, ruled, bout.measurements, bout.notes, evidence);
   }
 
   /** Whether a case has shown that this provider cannot run here at all. */
@@ -86,9 +101,9 @@ public final class Supervisor implements AutoCloseable {
     return unavailable.containsKey(provider);
   }
 
-  /** The findings about the run as a whole: why providers could not run. */
+  /** The findings about the run as a whole: why providers could not run, and unexpected passes. */
   public List<Finding> findings() {
-    return unavailable.values().stream().flatMap(List::stream).distinct().toList();
+    return Stream.concat(unavailable.values().stream().flatMap(List::stream), unexpectedPasses.stream()).distinct().toList();
   }
 
   public List<Host> hosts() {
@@ -106,6 +121,23 @@ public final class Supervisor implements AutoCloseable {
   @Override
   public void close() {
     crew.close();
+  }
+
+  private Optional<Verdict> lost(String provider) {
+    return Optional.ofNullable(unavailable.get(provider)).map(why -> Verdict.skipped(Verdict.cannotRun(provider, why)));
+  }
+
+  private static List<String> releases(List<Member> members) {
+    return members.stream()
+        .map(member -> member.ready == null ? null : member.ready.library())
+        .filter(Objects::nonNull)
+        .map(Library::version)
+        .distinct()
+        .toList();
+  }
+
+  private CaseResult notRun(Case planned, long start, Verdict verdict) {
+    return result(planned, start, verdict, List.of(), List.of(), evidence(planned, List.of(), List.of()));
   }
 
   private Evidence evidence(Case planned, List<Side> sides, List<Probe> probes) {

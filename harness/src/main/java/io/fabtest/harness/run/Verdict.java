@@ -1,5 +1,8 @@
 package io.fabtest.harness.run;
 
+import java.util.stream.Stream;
+
+
 import io.fabtest.diagnosis.Finding;
 import io.fabtest.diagnosis.Judge;
 import io.fabtest.diagnosis.evidence.Evidence;
@@ -51,6 +54,14 @@ record Verdict(
     return lacking
         ? new Verdict(Status.SKIPPED, causes.get(0).message(), findings, false)
         : new Verdict(Status.FAILED, null, findings, false);
+  }
+
+  static Verdict skipped(String reason) {
+    return new Verdict(Status.SKIPPED, reason, List.of(), false);
+  }
+
+  Verdict with(Status other, Finding first) {
+    return new Verdict(other, null, Stream.concat(Stream.of(first), findings.stream()).toList(), false);
   }
 
   static String cannotRun(String provider, List<Finding> findings) {

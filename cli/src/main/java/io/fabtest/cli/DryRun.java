@@ -1,0 +1,32 @@
+package io.fabtest.cli;
+
+import io.fabtest.harness.plan.Case;
+import java.util.List;
+import java.io.PrintWriter;
+import io.fabtest.harness.plan.Rule;
+
+
+/** Prints a plan: a line for each case, and under it whatever bears on its verdict. */
+final class DryRun {
+  private DryRun() {}
+
+  static void print(List<Case> plan, PrintWriter out) {
+    for (Case planned : plan) {
+      out.println(planned.provider() + "  " + planned.name());
+      String pattern = planned.terms().excludedBy();
+      if (pattern != null) {
+        out.println("    excluded by " + pattern);
+      } else {
+        planned.terms().rules().forEach(rule -> out.println("    " + describe(rule)));
+      }
+    }
+    long excluded = plan.stream().filter(planned -> planned.terms().excludedBy() != null).count();
+    out.printf("%d planned, %d of them excluded. Nothing was run.%n", plan.size(), excluded);
+    out.flush();
+  }
+
+  private static String describe(Rule rule) {
+    String when = rule.versions().isAll() ? "" : " with libfabric " + rule.versions().text();
+    return rule.kind() + when + ": " + rule.reason();
+  }
+}

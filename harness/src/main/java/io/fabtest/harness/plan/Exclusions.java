@@ -1,0 +1,60 @@
+package io.fabtest.harness.plan;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.regex.PatternSyntaxException;
+import io.fabtest.harness.UsageException;
+
+
+import java.util.regex.Pattern;
+
+/** fabtests' exclude patterns: extended regular expressions, split at commas and not anchored. */
+public final class Exclusions {
+  private static final Pattern POSIX_CLASS = Pattern.compile("\\[:([a-z])([a-z]+):]");
+
+  private final Map<String, Pattern> patterns = new LinkedHashMap<>();
+
+  /** In a file, as in runfabtests.sh, a line with a # anywhere in it is a comment. */
+  public Exclusions(List<String> lists, List<Path> files) {
+    lists.forEach(list -> add(list, "--exclude"));
+    for (Path file : files) {
+      List<String> lines = UserFile.text(file).lines().toList();
+      for (int n = 0; n < lines.size(); n++) {
+        if (!lines.get(n).contains("#")) {
+          add(lines.get(n).strip(), file + ":" + (n + 1));
+        }
+      }
+    }
+  }
+
+  /** The case, marked as excluded if a pattern is found in its command line. */
+  public Case applyTo(Case planned) {
+    return patterns.entrySet().stream()
+        .filter(named -> named.getValue().matcher(planned.line()).find())
+        .findFirst()
+        .map(named -> planned.excludedBy(named.getKey()))
+        .orElse(planned);
+  }
+
+  private void add(String list, String place) {
+    for (String pattern : list.split(",", -1)) {
+      try {
+        if (!pattern.isBlank()) {
+          patterns.put("'" + pattern + "' (" + place + ")", Pattern.compile(inJava(pattern)));
+        }
+      } catch (PatternSyntaxException wrong) {
+        throw new UsageException(
+            "%s: '%s' is not a regular expression: %s".formatted(place, pattern, wrong.getDescription()), wrong);
+      }
+    }
+  }
+
+  private static String inJava(String extended) {
+    return POSIX_CLASS
+        .matcher(extended.replace("\\<", "\\b").replace("\\>", "\\b").replace("[:xdigit:]", "\\p{XDigit}"))
+        .replaceAll(name -> "\\\\p{" + name.group(1).toUpperCase(Locale.ROOT) + name.group(2) + "}");
+  }
+}
