@@ -1,10 +1,9 @@
 package io.fabtest.cli;
 
 import io.fabtest.harness.plan.Case;
-import java.util.List;
-import java.io.PrintWriter;
 import io.fabtest.harness.plan.Rule;
-
+import java.io.PrintWriter;
+import java.util.List;
 
 /** Prints a plan: a line for each case, and under it whatever bears on its verdict. */
 final class DryRun {

@@ -1,8 +1,6 @@
 package io.fabtest.cli;
 
 import io.fabtest.diagnosis.Severity;
-
-
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.result.Status;
@@ -27,9 +25,8 @@ final class ExitCode {
             .filter(result -> result.status() != Status.SKIPPED)
             .map(CaseResult::provider)
             .toList();
-    boolean broken = run.findings().stream().anyMatch(finding -> finding.severity() == Severity.ERROR);
-    return ran.isEmpty() || !ran.containsAll(askedFor) || broken
-        ? COULD_NOT_RUN
-        : OK;
+    boolean broken =
+        run.findings().stream().anyMatch(finding -> finding.severity() == Severity.ERROR);
+    return ran.isEmpty() || !ran.containsAll(askedFor) || broken ? COULD_NOT_RUN : OK;
   }
 }

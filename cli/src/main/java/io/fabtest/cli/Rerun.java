@@ -1,21 +1,20 @@
 package io.fabtest.cli;
 
-import io.fabtest.harness.plan.Case;
-import io.fabtest.harness.result.CaseResult;
-import picocli.CommandLine;
-import java.util.EnumMap;
-import io.fabtest.harness.option.Flag;
-import java.util.List;
-import java.util.Map;
-import io.fabtest.harness.option.Options;
-import java.nio.file.Path;
-import io.fabtest.harness.plan.Planner;
-import io.fabtest.reports.ResultsFolder;
-import io.fabtest.harness.result.Status;
-import java.util.stream.Stream;
 import io.fabtest.harness.UsageException;
 import io.fabtest.harness.Words;
-
+import io.fabtest.harness.option.Flag;
+import io.fabtest.harness.option.Options;
+import io.fabtest.harness.plan.Case;
+import io.fabtest.harness.plan.Planner;
+import io.fabtest.harness.result.CaseResult;
+import io.fabtest.harness.result.Status;
+import io.fabtest.reports.ResultsFolder;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine;
 
 /**
  * The failed cases of an earlier run. Only the cases are taken from it: a results file may come
@@ -35,7 +34,8 @@ final class Rerun {
             .toList();
     if (failed.isEmpty()) {
       String on = providers.isEmpty() ? "" : " on " + String.join(" or ", providers);
-      throw new UsageException("no case failed" + on + " in " + folder + ", so there is nothing to run again");
+      throw new UsageException(
+          "no case failed" + on + " in " + folder + ", so there is nothing to run again");
     }
   }
 
@@ -48,10 +48,16 @@ final class Rerun {
             .distinct()
             .toList();
     if (!dropped.isEmpty()) {
-      cli.getErr().printf("fabtest: note: the run in %s had %s; this one does not.%n", folder, String.join(", ", dropped));
+      cli.getErr()
+          .printf(
+              "fabtest: note: the run in %s had %s; this one does not.%n",
+              folder, String.join(", ", dropped));
     }
     return planner.changed(
-        failed.stream().map(result -> planner.test(result.test(), result.provider(), options(result))).toList(), flags);
+        failed.stream()
+            .map(result -> planner.test(result.test(), result.provider(), options(result)))
+            .toList(),
+        flags);
   }
 
   private Options options(CaseResult result) {
@@ -64,6 +70,9 @@ final class Rerun {
     return Stream.of(Flag.values())
         .filter(flag -> flag.key().equals(key))
         .findAny()
-        .orElseThrow(() -> new UsageException("a case in " + folder + " has the unknown parameter '" + key + "'"));
+        .orElseThrow(
+            () ->
+                new UsageException(
+                    "a case in " + folder + " has the unknown parameter '" + key + "'"));
   }
 }

@@ -1,12 +1,8 @@
 package io.fabtest.cli;
 
-import io.fabtest.harness.UsageException;
 import io.fabtest.harness.Words;
 import io.fabtest.harness.option.FlagParser;
-import io.fabtest.harness.option.Options;
 import io.fabtest.harness.plan.Case;
-import io.fabtest.harness.plan.Config;
-import io.fabtest.harness.plan.Planner;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.run.Run;
 import io.fabtest.harness.run.Site;
@@ -14,19 +10,14 @@ import io.fabtest.harness.run.Supervisor;
 import io.fabtest.harness.worker.Catalog;
 import io.fabtest.reports.ConsoleReport;
 import io.fabtest.reports.ResultsFolder;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code fabtest run}. */
@@ -72,7 +63,8 @@ final class RunCommand implements Callable<Integer> {
         supervisor::cancel,
         () -> {
           try (supervisor) {
-            List<Case> plan = selection.plan(catalog, supervisor::bestProviders, spec.commandLine());
+            List<Case> plan =
+                selection.plan(catalog, supervisor::bestProviders, spec.commandLine());
             if (dryRun) {
               DryRun.print(plan, spec.commandLine().getOut());
               return ExitCode.OK;

@@ -1,26 +1,24 @@
 package io.fabtest.cli;
 
-import java.util.ArrayList;
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.option.FlagParser;
+import io.fabtest.harness.option.Options;
 import io.fabtest.harness.plan.Case;
-import io.fabtest.harness.worker.Catalog;
-import java.util.Collections;
-import picocli.CommandLine;
 import io.fabtest.harness.plan.Config;
 import io.fabtest.harness.plan.Exclusions;
-import io.fabtest.harness.option.FlagParser;
+import io.fabtest.harness.plan.Planner;
+import io.fabtest.harness.worker.Catalog;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import io.fabtest.harness.option.Options;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import io.fabtest.harness.plan.Planner;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import io.fabtest.harness.UsageException;
-
-
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The flags that say which cases run. */
 final class SelectionFlags {
@@ -29,31 +27,44 @@ final class SelectionFlags {
   @Parameters(paramLabel = "TEST", description = "Tests from 'fabtest list'.")
   private List<String> tests = new ArrayList<>();
 
-  @Option(names = "-p", paramLabel = "PROVIDER", description = "A provider; the best that the hosts have by default.")
+  @Option(
+      names = "-p",
+      paramLabel = "PROVIDER",
+      description = "A provider; the best that the hosts have by default.")
   private List<String> providers = new ArrayList<>();
 
   @Option(
       names = "--suite",
       paramLabel = "NAME",
-      description = "quick (the default), unit, functional, short, standard, all, or one from --config.")
+      description =
+          "quick (the default), unit, functional, short, standard, all, or one from --config.")
   private List<String> suites = new ArrayList<>();
 
-  @Option(names = "--config", paramLabel = "FILE", description = "A providers.yaml to lay over the built-in one.")
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "A providers.yaml to lay over the built-in one.")
   private @Nullable Path config;
 
   @Option(
       names = "--exclude",
       paramLabel = "PATTERNS",
-      description = "Leave out the cases that match, as runfabtests.sh -e does: regular expressions, with commas between.")
+      description =
+          "Leave out the cases that match, as runfabtests.sh -e does: regular expressions, with commas between.")
   private List<String> excludes = new ArrayList<>();
 
   @Option(names = "--exclude-file", paramLabel = "FILE", description = "A fabtests .exclude file.")
   private List<Path> excludeFiles = new ArrayList<>();
 
-  @Option(names = "--strict", description = "Count a skipped case as failed, unless it is excluded.")
+  @Option(
+      names = "--strict",
+      description = "Count a skipped case as failed, unless it is excluded.")
   private boolean strict;
 
-  @Option(names = "--rerun-failed", paramLabel = "DIR", description = "Run the cases that failed in an earlier run.")
+  @Option(
+      names = "--rerun-failed",
+      paramLabel = "DIR",
+      description = "Run the cases that failed in an earlier run.")
   private @Nullable Path earlier;
 
   @Option(names = "--repeat", paramLabel = "N", description = "Run the whole plan N times.")
@@ -66,7 +77,10 @@ final class SelectionFlags {
 
   /** Asks for the {@code best} providers only if it must, since that may start workers. */
   List<Case> plan(Catalog catalog, Supplier<List<String>> best, CommandLine cli) {
-    if (Stream.of(!tests.isEmpty(), !suites.isEmpty(), earlier != null).filter(given -> given).count() > 1) {
+    if (Stream.of(!tests.isEmpty(), !suites.isEmpty(), earlier != null)
+            .filter(given -> given)
+            .count()
+        > 1) {
       throw new UsageException("give only one of TEST, --suite and --rerun-failed");
     }
     Planner planner = new Planner(catalog, Config.load(config));
@@ -78,7 +92,10 @@ final class SelectionFlags {
             : (providers.isEmpty() ? best.get() : providers())
                 .stream().flatMap(provider -> cases(planner, provider, flags).stream()).toList();
     return repeated(
-        chosen.stream().map(exclusions::applyTo).map(planned -> strict ? planned.strict() : planned).toList());
+        chosen.stream()
+            .map(exclusions::applyTo)
+            .map(planned -> strict ? planned.strict() : planned)
+            .toList());
   }
 
   private List<Case> cases(Planner planner, String provider, Options flags) {
@@ -91,7 +108,8 @@ final class SelectionFlags {
     int most = Math.max(1, MOST_CASES / once.size());
     if (repeat < 1 || repeat > most) {
       throw new UsageException(
-          "--repeat %d: expected 1 to %d, since a run has at most %d cases".formatted(repeat, most, MOST_CASES));
+          "--repeat %d: expected 1 to %d, since a run has at most %d cases"
+              .formatted(repeat, most, MOST_CASES));
     }
     return Collections.nCopies(repeat, once).stream().flatMap(List::stream).toList();
   }

@@ -24,6 +24,7 @@ public final class ResultsFolder {
 
   private final Path path;
   private final boolean overwrite;
+  private final SaveBudget budget = new SaveBudget(System::nanoTime);
   private boolean claimed;
 
   private ResultsFolder(Path path, boolean overwrite) {
@@ -77,8 +78,19 @@ public final class ResultsFolder {
     return path;
   }
 
-  /** Replaces results.json in one step. If that fails, what was saved before is still there. */
+  /**
+   * Replaces results.json in one step. If that fails, what was saved before is still there. A long
+   * run that is still going is saved only as often as is cheap.
+   */
   public synchronized void save(RunResult run) {
+    if (run.state() == RunResult.State.RUNNING) {
+      budget.spendOn(() -> write(run));
+    } else {
+      write(run);
+    }
+  }
+
+  private void write(RunResult run) {
     if (!claimed) {
       refuseEarlierRun();
       History.keep(path);

@@ -13,7 +13,13 @@ import java.util.Map;
  * @param env the provider's variables, for workers whose host does not set them
  * @param line the case as its suite spells it, which is what exclude patterns are written against
  */
-public record Case(TestSpec spec, String provider, Options options, Map<String, String> env, String line, Terms terms) {
+public record Case(
+    TestSpec spec,
+    String provider,
+    Options options,
+    Map<String, String> env,
+    String line,
+    Terms terms) {
 
   /** The test and its options, such as "rma_bw -e rdm -o write". */
   public String name() {

@@ -1,24 +1,23 @@
 package io.fabtest.harness.plan;
 
-import java.util.ArrayList;
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.Words;
 import io.fabtest.harness.option.FlagParser;
-import java.util.HashSet;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import io.fabtest.harness.UsageException;
-import io.fabtest.harness.Words;
-
+import org.jspecify.annotations.Nullable;
 
 /** providers.yaml: the built-in one, with a user's laid over it. */
 public final class Config {
@@ -71,7 +70,8 @@ public final class Config {
       String typed = item.get("suite").text("unit");
       String inner = item.located(() -> known(typed));
       if (path.contains(inner)) {
-        throw item.refusal("the suite %s includes itself: %s > %1$s".formatted(inner, String.join(" > ", path)));
+        throw item.refusal(
+            "the suite %s includes itself: %s > %1$s".formatted(inner, String.join(" > ", path)));
       }
       if (path.size() == DEEPEST_SUITE) {
         throw item.refusal("suites are nested more than " + DEEPEST_SUITE + " deep");
@@ -87,7 +87,10 @@ public final class Config {
     if (!suites.containsKey(name)) {
       throw new UsageException(
           "there is no suite named '%s'.%s The suites are %s."
-              .formatted(suite, Words.suggestion(name, suites.keySet()), String.join(", ", suites.keySet())));
+              .formatted(
+                  suite,
+                  Words.suggestion(name, suites.keySet()),
+                  String.join(", ", suites.keySet())));
     }
     return name;
   }
@@ -95,17 +98,24 @@ public final class Config {
   private void lay(Setting top) {
     Setting format = top.get("format");
     if (!format.isEmpty() && !format.text(FORMAT).equals(FORMAT)) {
-      throw format.refusal("the file has format %s, and this fabtest reads format %s.".formatted(format.text(FORMAT), FORMAT));
+      throw format.refusal(
+          "the file has format %s, and this fabtest reads format %s."
+              .formatted(format.text(FORMAT), FORMAT));
     }
     top.allowing("format", "providers", "suites");
     top.get("providers")
         .entries()
-        .forEach((name, entry) -> providers.computeIfAbsent(name, absent -> new Provider()).lay(entry, parser));
+        .forEach(
+            (name, entry) ->
+                providers.computeIfAbsent(name, absent -> new Provider()).lay(entry, parser));
     top.get("suites").entries().forEach((name, entry) -> suites.put(name, checked(entry.items())));
   }
 
   private static List<Setting> checked(List<Setting> items) {
-    items.forEach(item -> (item.isMapping() ? item.allowing("suite").get("suite") : item).text("a name or a command line"));
+    items.forEach(
+        item ->
+            (item.isMapping() ? item.allowing("suite").get("suite") : item)
+                .text("a name or a command line"));
     return items;
   }
 

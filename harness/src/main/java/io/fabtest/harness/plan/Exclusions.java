@@ -1,15 +1,13 @@
 package io.fabtest.harness.plan;
 
+import io.fabtest.harness.UsageException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.PatternSyntaxException;
-import io.fabtest.harness.UsageException;
-
-
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /** fabtests' exclude patterns: extended regular expressions, split at commas and not anchored. */
 public final class Exclusions {
@@ -47,14 +45,21 @@ public final class Exclusions {
         }
       } catch (PatternSyntaxException wrong) {
         throw new UsageException(
-            "%s: '%s' is not a regular expression: %s".formatted(place, pattern, wrong.getDescription()), wrong);
+            "%s: '%s' is not a regular expression: %s"
+                .formatted(place, pattern, wrong.getDescription()),
+            wrong);
       }
     }
   }
 
   private static String inJava(String extended) {
     return POSIX_CLASS
-        .matcher(extended.replace("\\<", "\\b").replace("\\>", "\\b").replace("[:xdigit:]", "\\p{XDigit}"))
-        .replaceAll(name -> "\\\\p{" + name.group(1).toUpperCase(Locale.ROOT) + name.group(2) + "}");
+        .matcher(
+            extended
+                .replace("\\<", "\\b")
+                .replace("\\>", "\\b")
+                .replace("[:xdigit:]", "\\p{XDigit}"))
+        .replaceAll(
+            name -> "\\\\p{" + name.group(1).toUpperCase(Locale.ROOT) + name.group(2) + "}");
   }
 }

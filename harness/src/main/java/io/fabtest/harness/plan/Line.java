@@ -1,12 +1,11 @@
 package io.fabtest.harness.plan;
 
-import io.fabtest.harness.option.FlagParser;
-import java.util.List;
-import java.util.Locale;
-import io.fabtest.harness.option.Options;
 import io.fabtest.harness.UsageException;
 import io.fabtest.harness.Words;
-
+import io.fabtest.harness.option.FlagParser;
+import io.fabtest.harness.option.Options;
+import java.util.List;
+import java.util.Locale;
 
 /** A case written as a fabtests command line, such as "fi_rma_bw -e rdm -o write". */
 record Line(String test, List<String> arguments) {

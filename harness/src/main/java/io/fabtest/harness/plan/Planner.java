@@ -1,21 +1,17 @@
 package io.fabtest.harness.plan;
 
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.stream.Stream;
-
-
 import io.fabtest.harness.UsageException;
 import io.fabtest.harness.Words;
 import io.fabtest.harness.option.Flag;
-import io.fabtest.harness.option.FlagParser;
 import io.fabtest.harness.option.Options;
 import io.fabtest.harness.worker.Catalog;
 import io.fabtest.harness.worker.FabricTest;
 import io.fabtest.harness.worker.TestSpec;
-import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Makes cases. The user's flags win over a suite's, those over the provider's, those over the
@@ -72,7 +68,9 @@ public final class Planner {
         .forEach(
             (flag, value) -> {
               if (kept.values().stream().noneMatch(planned -> planned.options().is(flag, value))) {
-                throw new UsageException("none of these cases can honour " + Words.join(flags.only(flag::equals).words()));
+                throw new UsageException(
+                    "none of these cases can honour "
+                        + Words.join(flags.only(flag::equals).words()));
               }
             });
     return List.copyOf(kept.values());
@@ -100,11 +98,13 @@ public final class Planner {
     test.check(options);
     List<Rule> rules =
         settings.entries().stream()
-            .filter(entry -> options.given().entrySet().containsAll(flagsOf(entry).given().entrySet()))
+            .filter(
+                entry -> options.given().entrySet().containsAll(flagsOf(entry).given().entrySet()))
             .filter(entry -> entry.line().test().equals(spec.name()))
             .map(Provider.Entry::rule)
             .toList();
-    return new Case(spec, provider, options, settings.env(), line, new Terms(rules, config.file, null, false));
+    return new Case(
+        spec, provider, options, settings.env(), line, new Terms(rules, config.file, null, false));
   }
 
   /** An entry that no case could match is a mistake in the file. */

@@ -1,13 +1,12 @@
 package io.fabtest.harness.plan;
 
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.Words;
 import io.fabtest.harness.option.FlagParser;
+import io.fabtest.harness.option.Options;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.fabtest.harness.option.Options;
-import io.fabtest.harness.UsageException;
-import io.fabtest.harness.Words;
-
 
 /** One provider's part of providers.yaml. A later file's keys replace an earlier one's. */
 final class Provider {

@@ -1,12 +1,11 @@
 package io.fabtest.harness.plan;
 
 import io.fabtest.harness.option.Flag;
+import io.fabtest.harness.option.Options;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.fabtest.harness.option.Options;
 import java.util.TreeMap;
-
 
 /**
  * What providers.yaml says of a case.
@@ -16,7 +15,12 @@ import java.util.TreeMap;
  * @param usecPerXfer the most time a transfer may take at each size
  */
 public record Rule(
-    Kind kind, String place, String reason, Versions versions, Map<Long, Double> mbPerSec, Map<Long, Double> usecPerXfer) {
+    Kind kind,
+    String place,
+    String reason,
+    Versions versions,
+    Map<Long, Double> mbPerSec,
+    Map<Long, Double> usecPerXfer) {
   private static final String BANDWIDTH = "mb-per-sec";
   private static final String LATENCY = "usec-per-xfer";
 
@@ -47,9 +51,16 @@ public record Rule(
       throw entry.get("reason").refusal("reason is blank. Say why.");
     }
     Rule rule =
-        new Rule(kind, entry.place(), reason, versions(entry.get("libfabric")), limits(entry.get(BANDWIDTH)), limits(entry.get(LATENCY)));
+        new Rule(
+            kind,
+            entry.place(),
+            reason,
+            versions(entry.get("libfabric")),
+            limits(entry.get(BANDWIDTH)),
+            limits(entry.get(LATENCY)));
     if (kind == Kind.MINIMUM_SPEED && rule.mbPerSec.isEmpty() && rule.usecPerXfer.isEmpty()) {
-      throw entry.refusal("no limit is given. Add 'mb-per-sec: {1m: 900}' or 'usec-per-xfer: {64: 5}'.");
+      throw entry.refusal(
+          "no limit is given. Add 'mb-per-sec: {1m: 900}' or 'usec-per-xfer: {64: 5}'.");
     }
     return rule;
   }
@@ -69,13 +80,15 @@ public record Rule(
 
   private static Map<Long, Double> limits(Setting bySize) {
     if (!bySize.isEmpty() && !bySize.isMapping()) {
-      throw bySize.refusal(bySize.key() + " needs a figure for each size, such as {64k: 500, 1m: 900}.");
+      throw bySize.refusal(
+          bySize.key() + " needs a figure for each size, such as {64k: 500, 1m: 900}.");
     }
     Map<Long, Double> limits = new TreeMap<>();
     for (Setting limit : bySize.entries().values()) {
       String figure = limit.text("900");
       if (!figure.matches("\\d{1,12}(\\.\\d{1,6})?") || Double.parseDouble(figure) == 0) {
-        throw limit.refusal("'" + figure + "': expected a number above 0 with no unit, such as 2.5");
+        throw limit.refusal(
+            "'" + figure + "': expected a number above 0 with no unit, such as 2.5");
       }
       for (long size : limit.located(() -> Options.NONE.with(Flag.SIZES, limit.key()).sizes())) {
         if (limits.put(size, Double.valueOf(figure)) != null) {

@@ -1,17 +1,15 @@
 package io.fabtest.harness.plan;
 
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.Words;
+import java.io.StringReader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import io.fabtest.harness.UsageException;
-import io.fabtest.harness.Words;
-
-
-import java.io.StringReader;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -92,7 +90,8 @@ record Setting(String file, int line, String key, @Nullable Node node) {
         }
         Setting first = entries.put(entry.located(() -> spelling.apply(name)), entry);
         if (first != null) {
-          throw entry.refusal("'%s' was already given on line %d. Keep one.".formatted(name, first.line));
+          throw entry.refusal(
+              "'%s' was already given on line %d. Keep one.".formatted(name, first.line));
         }
       }
     } else if (!isEmpty()) {
@@ -113,7 +112,10 @@ record Setting(String file, int line, String key, @Nullable Node node) {
               if (!List.of(known).contains(name)) {
                 throw entry.refusal(
                     "unknown key '%s'.%s The keys here are %s."
-                        .formatted(entry.key, Words.suggestion(name, List.of(known)), String.join(", ", known)));
+                        .formatted(
+                            entry.key,
+                            Words.suggestion(name, List.of(known)),
+                            String.join(", ", known)));
               }
             });
     return this;
@@ -137,7 +139,10 @@ record Setting(String file, int line, String key, @Nullable Node node) {
   }
 
   private UsageException mistyped(String expected) {
-    String found = isEmpty() ? "missing" : isMapping() ? "a mapping" : node instanceof SequenceNode ? "a list" : "one value";
+    String found =
+        isEmpty()
+            ? "missing"
+            : isMapping() ? "a mapping" : node instanceof SequenceNode ? "a list" : "one value";
     return refusal("%s is %s. Expected %s.".formatted(key, found, expected));
   }
 

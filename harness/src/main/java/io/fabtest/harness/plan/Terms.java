@@ -1,10 +1,9 @@
 package io.fabtest.harness.plan;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
 
 /**
  * What decides whether a case runs, and how its outcome is judged.
@@ -13,7 +12,8 @@ import java.nio.file.Path;
  * @param excludedBy the pattern that keeps the case from running
  * @param strict whether a skip counts as a failure
  */
-public record Terms(List<Rule> rules, @Nullable Path config, @Nullable String excludedBy, boolean strict) {
+public record Terms(
+    List<Rule> rules, @Nullable Path config, @Nullable String excludedBy, boolean strict) {
 
   /** The rules of one kind that hold when the workers have loaded these libfabric releases. */
   public List<Rule> holding(Rule.Kind kind, List<String> releases) {

@@ -1,17 +1,16 @@
 package io.fabtest.harness.plan;
 
-import java.nio.file.AccessDeniedException;
+import io.fabtest.harness.UsageException;
 import java.io.ByteArrayInputStream;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import io.fabtest.harness.UsageException;
-
-import org.yaml.snakeyaml.reader.UnicodeReader;
 import java.io.Reader;
 import java.io.StringWriter;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a small text file that a user wrote. */
 final class UserFile {

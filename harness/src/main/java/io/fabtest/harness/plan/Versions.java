@@ -1,9 +1,7 @@
 package io.fabtest.harness.plan;
 
-import java.util.regex.Matcher;
 import io.fabtest.harness.UsageException;
-
-
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A range of libfabric releases, ends included: 1.17, 1.15..1.22, ..1.22 or 2.0.. */
@@ -11,7 +9,8 @@ public record Versions(String text, int first, int last) {
   static final Versions ALL = new Versions("..", 0, Integer.MAX_VALUE);
 
   private static final String RELEASE = "\\d{1,3}\\.\\d{1,3}";
-  private static final Pattern RANGE = Pattern.compile("(" + RELEASE + ")?(?: *(\\.\\.) *(" + RELEASE + ")?)?");
+  private static final Pattern RANGE =
+      Pattern.compile("(" + RELEASE + ")?(?: *(\\.\\.) *(" + RELEASE + ")?)?");
   private static final int MINORS = 1000;
 
   static Versions parse(String text) {
@@ -25,7 +24,9 @@ public record Versions(String text, int first, int last) {
       }
     }
     throw new UsageException(
-        "libfabric '" + text + "': expected MAJOR.MINOR, or a rising range such as 1.15..1.22, ..1.22 or 2.0..");
+        "libfabric '"
+            + text
+            + "': expected MAJOR.MINOR, or a rising range such as 1.15..1.22, ..1.22 or 2.0..");
   }
 
   public boolean isAll() {

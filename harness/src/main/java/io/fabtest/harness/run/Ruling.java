@@ -1,18 +1,17 @@
 package io.fabtest.harness.run;
 
-import io.fabtest.harness.plan.Case;
 import io.fabtest.diagnosis.Draft;
 import io.fabtest.diagnosis.Finding;
 import io.fabtest.diagnosis.FindingId;
+import io.fabtest.diagnosis.Severity;
+import io.fabtest.harness.plan.Case;
+import io.fabtest.harness.plan.Rule;
+import io.fabtest.harness.result.Measurement;
+import io.fabtest.harness.result.Status;
 import java.util.List;
 import java.util.Locale;
-import io.fabtest.harness.result.Measurement;
 import java.util.Optional;
-import io.fabtest.harness.plan.Rule;
-import io.fabtest.diagnosis.Severity;
-import io.fabtest.harness.result.Status;
 import java.util.stream.Stream;
-
 
 /** Holds a verdict against the terms of its case: skips, minimum speeds and expected failures. */
 final class Ruling {
@@ -31,7 +30,9 @@ final class Ruling {
     if (pattern != null) {
       return Optional.of(Verdict.skipped("excluded by " + pattern));
     }
-    return holding(Rule.Kind.SKIP).stream().findFirst().map(skip -> strictly(Verdict.skipped(skip.reason())));
+    return holding(Rule.Kind.SKIP).stream()
+        .findFirst()
+        .map(skip -> strictly(Verdict.skipped(skip.reason())));
   }
 
   /** A lost host or provider is never the failure that was expected. */
@@ -43,7 +44,10 @@ final class Ruling {
     if (verdict.status() == Status.SKIPPED) {
       return strictly(verdict);
     }
-    return holding(Rule.Kind.EXPECTED_FAILURE).stream().findFirst().map(rule -> expecting(rule, verdict)).orElse(verdict);
+    return holding(Rule.Kind.EXPECTED_FAILURE).stream()
+        .findFirst()
+        .map(rule -> expecting(rule, verdict))
+        .orElse(verdict);
   }
 
   private Verdict expecting(Rule rule, Verdict verdict) {
@@ -54,7 +58,12 @@ final class Ruling {
         FindingId.CASE_UNEXPECTED_PASS
             .draft()
             .severity(Severity.WARNING)
-            .seen(planned.provider() + " " + planned.name() + " passed with libfabric " + String.join(" and ", releases))
+            .seen(
+                planned.provider()
+                    + " "
+                    + planned.name()
+                    + " passed with libfabric "
+                    + String.join(" and ", releases))
             .seen(rule.place() + " expects it to fail: " + rule.reason());
     return verdict.with(Status.PASSED, passed.build());
   }
@@ -70,14 +79,20 @@ final class Ruling {
   private Verdict timed(Verdict passed, List<Measurement> measurements) {
     Verdict verdict = passed;
     for (Rule rule : holding(Rule.Kind.MINIMUM_SPEED)) {
-      List<String> shortfalls = measurements.stream().flatMap(measured -> shortfalls(rule, measured)).toList();
+      List<String> shortfalls =
+          measurements.stream().flatMap(measured -> shortfalls(rule, measured)).toList();
       if (!shortfalls.isEmpty()) {
         Draft slow = FindingId.PERF_TOO_SLOW.draft();
         shortfalls.forEach(slow::seen);
-        verdict = verdict.with(Status.FAILED, slow.seen(rule.place() + ": " + rule.reason()).build());
-      } else if (verdict.status() == Status.PASSED && measurements.stream().noneMatch(measured -> covers(rule, measured.size()))) {
+        verdict =
+            verdict.with(Status.FAILED, slow.seen(rule.place() + ": " + rule.reason()).build());
+      } else if (verdict.status() == Status.PASSED
+          && measurements.stream().noneMatch(measured -> covers(rule, measured.size()))) {
         Draft unchecked =
-            FindingId.PERF_NOT_CHECKED.draft().severity(Severity.NOTE).seen(rule.place() + ": " + rule.reason());
+            FindingId.PERF_NOT_CHECKED
+                .draft()
+                .severity(Severity.NOTE)
+                .seen(rule.place() + ": " + rule.reason());
         verdict = verdict.with(Status.PASSED, unchecked.build());
       }
     }
@@ -94,10 +109,22 @@ final class Ruling {
     double most = rule.usecPerXfer().getOrDefault(size, Double.POSITIVE_INFINITY);
     Stream.Builder<String> found = Stream.builder();
     if (measured.mbPerSec() < least) {
-      found.add(String.format(Locale.ROOT, "%d bytes: %.2f MB/sec, below the minimum of %.2f", size, measured.mbPerSec(), least));
+      found.add(
+          String.format(
+              Locale.ROOT,
+              "%d bytes: %.2f MB/sec, below the minimum of %.2f",
+              size,
+              measured.mbPerSec(),
+              least));
     }
     if (measured.usecPerXfer() > most) {
-      found.add(String.format(Locale.ROOT, "%d bytes: %.2f usec/xfer, above the limit of %.2f", size, measured.usecPerXfer(), most));
+      found.add(
+          String.format(
+              Locale.ROOT,
+              "%d bytes: %.2f usec/xfer, above the limit of %.2f",
+              size,
+              measured.usecPerXfer(),
+              most));
     }
     return found.build();
   }

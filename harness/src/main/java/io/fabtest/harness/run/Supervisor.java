@@ -1,14 +1,9 @@
 package io.fabtest.harness.run;
 
-import io.fabtest.diagnosis.FindingId;
-import io.fabtest.diagnosis.evidence.Library;
-import java.util.LinkedHashSet;
-import java.util.Objects;
-import java.util.Optional;
-
-
 import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingId;
 import io.fabtest.diagnosis.evidence.Evidence;
+import io.fabtest.diagnosis.evidence.Library;
 import io.fabtest.diagnosis.evidence.Probe;
 import io.fabtest.diagnosis.evidence.Role;
 import io.fabtest.diagnosis.evidence.Side;
@@ -24,8 +19,11 @@ import io.fabtest.harness.worker.TestSpec;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -61,7 +59,8 @@ public final class Supervisor implements AutoCloseable {
   public CaseResult run(Case planned, RunListener listener) {
     long start = System.currentTimeMillis();
     String provider = planned.provider();
-    Optional<Verdict> settled = new Ruling(planned, List.of()).beforehand().or(() -> lost(provider));
+    Optional<Verdict> settled =
+        new Ruling(planned, List.of()).beforehand().or(() -> lost(provider));
     if (settled.isPresent()) {
       return notRun(planned, start, settled.get());
     }
@@ -103,7 +102,10 @@ public final class Supervisor implements AutoCloseable {
 
   /** The findings about the run as a whole: why providers could not run, and unexpected passes. */
   public List<Finding> findings() {
-    return Stream.concat(unavailable.values().stream().flatMap(List::stream), unexpectedPasses.stream()).distinct().toList();
+    return Stream.concat(
+            unavailable.values().stream().flatMap(List::stream), unexpectedPasses.stream())
+        .distinct()
+        .toList();
   }
 
   public List<Host> hosts() {
@@ -124,7 +126,8 @@ public final class Supervisor implements AutoCloseable {
   }
 
   private Optional<Verdict> lost(String provider) {
-    return Optional.ofNullable(unavailable.get(provider)).map(why -> Verdict.skipped(Verdict.cannotRun(provider, why)));
+    return Optional.ofNullable(unavailable.get(provider))
+        .map(why -> Verdict.skipped(Verdict.cannotRun(provider, why)));
   }
 
   private static List<String> releases(List<Member> members) {
@@ -137,7 +140,8 @@ public final class Supervisor implements AutoCloseable {
   }
 
   private CaseResult notRun(Case planned, long start, Verdict verdict) {
-    return result(planned, start, verdict, List.of(), List.of(), evidence(planned, List.of(), List.of()));
+    return result(
+        planned, start, verdict, List.of(), List.of(), evidence(planned, List.of(), List.of()));
   }
 
   private Evidence evidence(Case planned, List<Side> sides, List<Probe> probes) {

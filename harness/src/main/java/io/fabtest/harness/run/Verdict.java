@@ -1,8 +1,5 @@
 package io.fabtest.harness.run;
 
-import java.util.stream.Stream;
-
-
 import io.fabtest.diagnosis.Finding;
 import io.fabtest.diagnosis.Judge;
 import io.fabtest.diagnosis.evidence.Evidence;
@@ -14,6 +11,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +59,8 @@ record Verdict(
   }
 
   Verdict with(Status other, Finding first) {
-    return new Verdict(other, null, Stream.concat(Stream.of(first), findings.stream()).toList(), false);
+    return new Verdict(
+        other, null, Stream.concat(Stream.of(first), findings.stream()).toList(), false);
   }
 
   static String cannotRun(String provider, List<Finding> findings) {
