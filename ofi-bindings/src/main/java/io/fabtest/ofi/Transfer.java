@@ -6,6 +6,7 @@ import io.fabtest.ofi.Abi.fi_msg_rma;
 import io.fabtest.ofi.Abi.fi_msg_tagged;
 import io.fabtest.ofi.Abi.fi_rma_iov;
 import io.fabtest.ofi.Abi.iovec;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ public final class Transfer {
   long data;
   long target;
   long key;
+  private long skipped;
 
   private final Domain domain;
   private final Block block = Block.zeroed(DESCRIPTORS + MOST_SEGMENTS * Long.BYTES);
@@ -64,11 +66,23 @@ public final class Transfer {
       total += segment.size();
     }
     segmentCount = segments.length;
+    skipped = 0;
     address = segmentCount == 0 ? 0 : segments[0].address;
     length = segmentCount == 0 ? 0 : segments[0].size();
     descriptor = segmentCount == 0 ? 0 : block.getLong(DESCRIPTORS);
     putInAll(fi_msg.iov_count, fi_msg_tagged.iov_count, fi_msg_rma.iov_count, segmentCount);
     block.putLong(TARGET + fi_rma_iov.len, total);
+    return this;
+  }
+
+  /** Leaves out this many bytes at the start of the first segment; 0 brings them back. */
+  public Transfer skip(long bytes) {
+    Objects.checkIndex(bytes, length + skipped + 1);
+    address += bytes - skipped;
+    length -= bytes - skipped;
+    skipped = bytes;
+    block.putLong(SEGMENTS + iovec.iov_base, address);
+    block.putLong(SEGMENTS + iovec.iov_len, length);
     return this;
   }
 

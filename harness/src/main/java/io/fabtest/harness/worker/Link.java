@@ -32,6 +32,7 @@ public final class Link {
   private final boolean counted;
   private final long injectLimit;
   private final long sendFlags;
+  private final int unsentPrefix;
   private final Transfer signalOut;
   private final Transfer signalIn;
   private long peer = Fi.ADDR_UNSPEC;
@@ -48,6 +49,8 @@ public final class Link {
     boolean delivered = options.has(Flag.DELIVERY_COMPLETE);
     injectLimit = delivered ? -1 : options.number(Flag.INJECT, (int) info.get(Attr.INJECT_SIZE));
     sendFlags = (counted ? 0 : Fi.COMPLETION) | (delivered ? Fi.DELIVERY_COMPLETE : 0);
+    // verbs' datagrams have a prefix only as they arrive.
+    unsentPrefix = info.has(Attr.TX_MODE, Fi.MSG_PREFIX) ? 0 : prefix();
     sends = Lane.ofSends(session, endpoint);
     receives = Lane.ofReceives(session, endpoint);
     prepare.accept(endpoint);
@@ -145,7 +148,12 @@ public final class Link {
       retry(call, transfer, counted ? flags : flags | Fi.COMPLETION);
       receives.expect();
     } else {
-      retry(call, transfer, flags | sendFlags);
+      if (unsentPrefix == 0) {
+        retry(call, transfer, flags | sendFlags);
+      } else {
+        retry(call, transfer.skip(unsentPrefix), flags | sendFlags);
+        transfer.skip(0);
+      }
       sends.posted(call.injects());
     }
   }
