@@ -15,6 +15,8 @@ import java.io.InputStreamReader;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WorkerMain {
   private static final long BEAT_MILLIS = 250;
+
+  private static volatile boolean beating;
 
   private final Uplink uplink = new Uplink();
   private final BlockingQueue<CaseRun> cases = new LinkedBlockingQueue<>();
@@ -33,6 +37,7 @@ public final class WorkerMain {
   public static void main(String[] args) throws InterruptedException {
     // By hand, since the JSON library is not loaded yet and a mismatch should be told at once.
     System.out.println("\n" + Wire.MARK + "Greeting {\"version\":\"" + Version.CURRENT + "\"}");
+    daemon("starting", WorkerMain::beatWhileStarting);
     new WorkerMain().serve();
   }
 
@@ -97,11 +102,20 @@ public final class WorkerMain {
     }
   }
 
+  /** On an emulated or overloaded CPU, the libraries that a beat needs take long to load. */
+  private static void beatWhileStarting() {
+    while (!beating) {
+      System.err.print(Wire.MARK + "Beat {\"progress\":0}\n");
+      LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+    }
+  }
+
   private void beat() {
     try {
       while (true) {
         CaseRun running = current;
         uplink.send(new Frame.Beat(running == null ? 0 : running.progress()));
+        beating = true;
         Thread.sleep(BEAT_MILLIS);
       }
     } catch (InterruptedException e) {
