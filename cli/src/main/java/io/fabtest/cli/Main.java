@@ -50,6 +50,8 @@ public final class Main {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
     commands.put("run", RunCommand::spec);
     commands.put("list", ListCommand::new);
+    commands.put("info", InfoCommand::new);
+    commands.put("doctor", DoctorCommand::new);
     commands.put("explain", ExplainCommand::new);
     commands.put("report", ReportCommand::new);
     commands.put("compare", CompareCommand::new);

@@ -54,6 +54,17 @@ final class Lab {
     return boot().launcher;
   }
 
+  /** A launcher that starts one guest's worker through a command prefix. */
+  static String launcherWith(String guest, String prefix) {
+    for (String each : GUESTS) {
+      on(each, "cat >/run/via; chmod +x /run/via")
+          .stdin("#!/bin/sh\nexec " + (each.equals(guest) ? prefix : "") + " \"$@\"\n")
+          .run()
+          .exited(0);
+    }
+    return launcher() + " /run/via";
+  }
+
   /** Makes both guests' networks, firewalls, RDMA devices and drivers healthy again. */
   static void reset() {
     GUESTS.forEach(guest -> on(guest, "lab-reset").run().exited(0));

@@ -50,6 +50,10 @@ final class DeviceChecks {
     return faults.stream().flatMap(List::stream).map(draft -> finish(draft, severity)).toList();
   }
 
+  boolean anyUsable() {
+    return links.stream().map(this::faults).anyMatch(List::isEmpty);
+  }
+
   private List<Draft> faults(PortLink link) {
     Device device = link.device();
     List<Draft> faults = new ArrayList<>();

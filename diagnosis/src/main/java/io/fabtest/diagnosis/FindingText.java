@@ -45,6 +45,9 @@ public final class FindingText {
     List<String> lines = new ArrayList<>();
     lines.add(finding.id() + ": " + finding.title());
     lines.addAll(finding.seen());
+    // The last line is the page's general meaning. Those before it decode what was seen.
+    List<String> meaning = finding.means().lines().toList();
+    lines.addAll(meaning.subList(0, Math.max(0, meaning.size() - 1)));
     appendField(block, "then", String.join("\n", lines));
   }
 

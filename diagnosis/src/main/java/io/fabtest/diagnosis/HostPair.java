@@ -24,14 +24,19 @@ record HostPair(
   Optional<Draft> eagerMismatch() {
     for (String name : List.of(BUFFER_SIZE, EAGER_LIMIT)) {
       if (eagerSetting(server, name) != eagerSetting(client, name)) {
-        String values = variable(name);
+
         Patient changed = server.env().containsKey(name) ? server : client;
         return Optional.of(
             RXM_EAGER_MISMATCH
                 .draft()
                 .host(changed.host())
-                .cause(values + ". Unset means " + DEFAULT_BUFFER_SIZE + ".")
-                .seen(values));
+                .cause(
+                    sentence(
+                            "The eager limit",
+                            eagerSetting(server, name) + " bytes",
+                            eagerSetting(client, name) + " bytes")
+                        + ".")
+                .seen(variable(name)));
       }
     }
     return Optional.empty();

@@ -31,7 +31,9 @@ final class Providers {
       return List.of(
           draft.seen("FI_PROVIDER is " + filter).cause("FI_PROVIDER hides " + provider + "."));
     }
-    if (layers(String.join(",", library.providers())).containsAll(layers(provider))) {
+    if (layers(String.join(",", library.providers())).containsAll(layers(provider))
+        // Some releases forget verbs, as they load, where it finds no device that works.
+        || (needsRdma(provider) && !new DeviceChecks(patient, null).anyUsable())) {
       return List.of();
     }
     return List.of(

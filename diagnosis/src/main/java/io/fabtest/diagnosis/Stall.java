@@ -12,6 +12,7 @@ import io.fabtest.diagnosis.evidence.Probe;
 import io.fabtest.diagnosis.evidence.Side;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,23 +49,27 @@ record Stall(Evidence evidence, Verdicts verdicts) {
       Activity activity = side.activity();
       Failure failure = side.failure();
       if (activity != null) {
+        String who = name(side);
+        stalled.seen(who + " awaited " + activity.awaiting());
         stalled.seen(
-            "%s awaited %s at size %s: %s of %s sends and %s of %s receives had completed"
+            "%s had completed %s of %s sends and %s of %s receives, and was at size %s"
                 .formatted(
-                    side.host(),
-                    activity.awaiting(),
-                    activity.size(),
+                    who,
                     activity.sendsCompleted(),
                     activity.sendsPosted(),
                     activity.receivesCompleted(),
-                    activity.receivesPosted()));
+                    activity.receivesPosted(),
+                    activity.size()));
       } else if (failure != null) {
         stalled.seen(Failures.seen(side.host(), failure));
       }
     }
     evidence
         .probes()
-        .forEach(probe -> stalled.seen(name(probe) + (probe.passed() ? " passed" : " failed")));
+        .forEach(
+            probe ->
+                stalled.seen(
+                    "afterwards, " + name(probe) + (probe.passed() ? " passed" : " failed")));
   }
 
   /** The host that does not acknowledge, if just one side has sends outstanding. */
@@ -121,6 +126,13 @@ record Stall(Evidence evidence, Verdicts verdicts) {
 
   private Stream<Probe> transfers() {
     return evidence.probes().stream().filter(probe -> probe.kind() == Probe.Kind.TRANSFER);
+  }
+
+  /** The host's name, or its role where both sides have one name. */
+  private String name(Side side) {
+    Side peer = verdicts.peerOf(side);
+    boolean alike = peer.role() != side.role() && peer.host().equals(side.host());
+    return alike ? "the " + side.role().name().toLowerCase(Locale.ROOT) : side.host();
   }
 
   private static String name(Probe probe) {

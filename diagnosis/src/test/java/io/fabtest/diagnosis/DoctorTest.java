@@ -67,6 +67,17 @@ class DoctorTest {
   }
 
   @Test
+  void anUnlistedVerbsIsBlamedOnTheLibraryOnlyWhereADeviceWorks() {
+    Library library = new Library("/usr/lib/libfabric.so.1", "1.17", List.of("ofi_rxm", "tcp"));
+    Patient healthy = new Patient("a", host.facts(), library, Map.of());
+    Patient down = new Patient("a", host.set(PORT + "state", "1: DOWN").facts(), library, Map.of());
+
+    assertThat(faults(Doctor.findings(List.of(healthy), RXM, null)))
+        .containsExactly("provider.missing");
+    assertThat(faults(Doctor.findings(List.of(down), RXM, null))).containsExactly("port.down");
+  }
+
+  @Test
   void adviceOnAMissingAddressDependsOnTheRelease() {
     host.nic("ens1").nic("eth0", "198.51.100.1");
     Map.of("1.22", "cannot run", "2.3", "try 2.6.0", "2.10", "partial")

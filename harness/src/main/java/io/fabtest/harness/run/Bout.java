@@ -8,6 +8,7 @@ import io.fabtest.diagnosis.evidence.Side;
 import io.fabtest.harness.option.Flag;
 import io.fabtest.harness.option.Options;
 import io.fabtest.harness.result.Measurement;
+import io.fabtest.harness.result.Offer;
 import io.fabtest.harness.result.RunListener;
 import io.fabtest.harness.wire.Frame;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ final class Bout {
 
   final List<Measurement> measurements = new ArrayList<>();
   final List<Finding> notes = new ArrayList<>();
+  final List<Offer> offers = new ArrayList<>();
 
   private final Crew crew;
   private final List<Testimony> sides;
@@ -110,6 +112,8 @@ final class Bout {
       listener.measured(measured.measurement());
     } else if (frame instanceof Frame.Noted noted) {
       notes.add(noted.finding());
+    } else if (frame instanceof Frame.Offered offered) {
+      offers.addAll(offered.offers());
     }
   }
 

@@ -1,5 +1,9 @@
 package io.fabtest.harness.run;
 
+import io.fabtest.diagnosis.FindingId;
+import io.fabtest.diagnosis.Judge;
+import io.fabtest.diagnosis.Severity;
+import io.fabtest.diagnosis.evidence.Evidence;
 import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.evidence.Failure.Kind;
 import io.fabtest.diagnosis.evidence.Probe;
@@ -26,6 +30,8 @@ final class Prober {
 
   private static final int RETRY_EXCEEDED = 12;
   private static final String RXM = ";ofi_rxm";
+  private static final List<String> SETTLING =
+      List.of(FindingId.RXM_EAGER_MISMATCH.id(), FindingId.CM_REJECTED_NO_LISTENER.id());
   private static final List<Flag> KEPT =
       List.of(
           Flag.ENDPOINT, Flag.FABRIC, Flag.DOMAIN, Flag.SOURCE, Flag.SOURCE_PORT, Flag.DEST_PORT);
@@ -45,7 +51,8 @@ final class Prober {
     Side server = sides.get(0);
     if (sides.size() < 2
         || server.selection() == null
-        || failures(sides).stream().noneMatch(Prober::isSilence)) {
+        || failures(sides).stream().noneMatch(Prober::isSilence)
+        || isSettled(new Evidence(stalled.provider(), timeoutSeconds, sides, List.of()))) {
       return List.of();
     }
     String provider = server.selection().provider();
@@ -73,6 +80,17 @@ final class Prober {
             kind, size, failures(bout.play(Frame.Start.PROBE, provider, sized, timeoutSeconds)));
     probes.add(probe);
     return probe.passed() && bout.leftWorkersIdle();
+  }
+
+  /** Whether the logs show that the peer answered, and why it said no. */
+  private static boolean isSettled(Evidence unprobed) {
+    return Judge.findings(unprobed).stream()
+        .filter(finding -> finding.severity() == Severity.ERROR)
+        .anyMatch(
+            finding ->
+                SETTLING.contains(finding.id())
+                    || (finding.id().equals(FindingId.CM_REJECTED_CONSUMER.id())
+                        && finding.causedBy() != null));
   }
 
   private static boolean isSilence(Failure failure) {

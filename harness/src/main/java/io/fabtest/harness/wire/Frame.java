@@ -10,6 +10,8 @@ import io.fabtest.diagnosis.evidence.Step;
 import io.fabtest.diagnosis.host.HostFacts;
 import io.fabtest.harness.option.Options;
 import io.fabtest.harness.result.Measurement;
+import io.fabtest.harness.result.Offer;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,11 @@ public sealed interface Frame {
   record Start(Role role, String test, String provider, Options options) implements Frame {
     /** The test that every worker has, with which the supervisor looks into a stall. */
     public static final String PROBE = "(probe)";
+
+    /** No test, but a request for what the provider offers. */
+    public static final String INVENTORY = "(inventory)";
+
+    public static final String ANY_PROVIDER = "any provider";
   }
 
   /** To a worker: give up the case, and say how far it got. */
@@ -45,6 +52,8 @@ public sealed interface Frame {
 
   /** The worker is alive. Its progress is a number that changes whenever the case moves on. */
   record Beat(long progress) implements Frame {}
+
+  record Offered(List<Offer> offers) implements Frame {}
 
   record Selected(Selection selection) implements Frame {}
 

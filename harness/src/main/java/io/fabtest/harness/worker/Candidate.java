@@ -1,6 +1,9 @@
 package io.fabtest.harness.worker;
 
+import io.fabtest.diagnosis.host.HostFacts;
+import io.fabtest.diagnosis.host.HostFacts.Port;
 import io.fabtest.ofi.Bytes;
+import io.fabtest.ofi.EndpointType;
 import io.fabtest.ofi.Info;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -12,6 +15,8 @@ import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -19,25 +24,45 @@ import java.util.stream.Collectors;
  *
  * @param ip empty where the provider has another kind of address
  * @param prefix the length of its subnet's prefix
+ * @param linkLayer that of its RDMA port; empty if it has none
  */
-record Candidate(String domain, String fabric, Bytes ip, int prefix) {
+record Candidate(
+    String domain, String fabric, Bytes ip, int prefix, String linkLayer, double gbitPerSec) {
   private static final int DISCARD_PORT = 9;
 
-  static List<Candidate> of(List<Info> offers) {
+  static List<Candidate> of(List<Info> offers, HostFacts host) {
     Map<InetAddress, Short> prefixes = prefixes();
-    return offers.stream()
-        .map(
-            info ->
-                SocketAddresses.ipOf(info)
-                    .map(
-                        ip ->
-                            new Candidate(
-                                info.domain(),
-                                info.fabric(),
-                                Bytes.of(ip.getAddress()),
-                                prefixes.getOrDefault(ip, (short) Byte.SIZE)))
-                    .orElseGet(() -> new Candidate(info.domain(), info.fabric(), Bytes.NONE, 0)))
-        .toList();
+    return offers.stream().map(info -> of(info, host, prefixes)).toList();
+  }
+
+  private static Candidate of(Info info, HostFacts host, Map<InetAddress, Short> prefixes) {
+    Optional<Port> port =
+        host.devices().stream()
+            .filter(device -> device.name().equals(Offers.deviceOf(info)))
+            .flatMap(device -> device.ports().stream())
+            .filter(Port::active)
+            .findFirst();
+    // verbs' datagrams use no IP address, but their port's shows which devices are joined.
+    Optional<InetAddress> ip =
+        info.is(EndpointType.DGRAM) && port.isPresent()
+            ? addressOn(port.get(), host, prefixes.keySet())
+            : SocketAddresses.ipOf(info);
+    return new Candidate(
+        info.domain(),
+        info.fabric(),
+        ip.map(address -> Bytes.of(address.getAddress())).orElse(Bytes.NONE),
+        ip.map(address -> prefixes.getOrDefault(address, (short) Byte.SIZE)).orElse((short) 0),
+        port.map(Port::linkLayer).orElse(""),
+        port.map(Port::gbitPerSec).orElse(0.0));
+  }
+
+  private static Optional<InetAddress> addressOn(Port port, HostFacts host, Set<InetAddress> ours) {
+    List<String> addresses =
+        host.interfaces().stream()
+            .filter(nic -> nic.name().equals(port.netdev()))
+            .flatMap(nic -> nic.addresses().stream())
+            .toList();
+    return ours.stream().filter(ip -> addresses.contains(ip.getHostAddress())).findAny();
   }
 
   boolean hasIp() {

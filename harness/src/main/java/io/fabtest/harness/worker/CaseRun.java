@@ -31,13 +31,18 @@ final class CaseRun {
   void run(Libfabric libfabric, Catalog catalog, HostFacts facts) {
     Session session = null;
     try (Placement placement = new Placement()) {
+      if (start.test().equals(Frame.Start.INVENTORY)) {
+        uplink.send(Inventory.take(libfabric, start));
+        end(null);
+        return;
+      }
       FabricTest test =
           start.test().equals(Frame.Start.PROBE) ? new Probe() : catalog.named(start.test());
       boolean alone = test.spec().group() == TestSpec.Group.UNIT;
       watch.step("choose a device");
       Neighbour neighbour = alone ? Neighbour.NONE : Neighbour.meet(peer);
       Offers offers = new Offers(libfabric, start, test, neighbour);
-      Info info = new Pairing(start.role(), peer, neighbour).choose(offers.list());
+      Info info = new Pairing(start.role(), peer, neighbour).choose(offers.list(), facts);
       select(info);
       session = new Session(start, libfabric, offers.hints(), info, facts, watch, peer, uplink);
       placement.place(session, test.spec().group(), neighbour);

@@ -48,7 +48,10 @@ final class Offers {
 
   /** Hints that ask for nothing, and offer every mode that a {@link Link} can honour. */
   static Hints honouring(String provider) {
-    return Hints.ANY.provider(provider).with(Attr.MODE, MODES).with(Attr.MR_MODE, MR_MODES);
+    return Hints.ANY
+        .provider(provider.equals(Frame.Start.ANY_PROVIDER) ? null : provider)
+        .with(Attr.MODE, MODES)
+        .with(Attr.MR_MODE, MR_MODES);
   }
 
   /** verbs lists a device again for its other transports, as "mlx5_0-dgram" and "mlx5_0-xrc". */
@@ -69,6 +72,15 @@ final class Offers {
 
   Hints hints() {
     return hints;
+  }
+
+  /** Whatever the provider has in the chosen place, of any kind. Never empty. */
+  List<Info> all() {
+    List<Info> offered = matching(base.plus(Attr.MODE, Fi.MSG_PREFIX));
+    if (offered.isEmpty()) {
+      throw whyNone();
+    }
+    return offered;
   }
 
   /** Never empty. The best come first, and all are of one provider. */

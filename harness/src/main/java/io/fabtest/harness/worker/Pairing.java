@@ -2,6 +2,7 @@ package io.fabtest.harness.worker;
 
 import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.evidence.Role;
+import io.fabtest.diagnosis.host.HostFacts;
 import io.fabtest.ofi.Info;
 import java.util.List;
 
@@ -19,8 +20,8 @@ final class Pairing {
     this.neighbour = neighbour;
   }
 
-  Info choose(List<Info> offers) {
-    List<Candidate> ours = Candidate.of(offers);
+  Info choose(List<Info> offers, HostFacts host) {
+    List<Candidate> ours = Candidate.of(offers, host);
     if (neighbour == Neighbour.NONE) {
       return offers.get(Route.best(ours, ours, true).orElseThrow().server());
     }

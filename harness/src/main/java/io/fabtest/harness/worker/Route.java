@@ -3,6 +3,7 @@ package io.fabtest.harness.worker;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A pair of candidates, by their places in the server's list and the client's. */
 record Route(int server, int client) {
@@ -17,12 +18,14 @@ record Route(int server, int client) {
     PERHAPS_ROUTED,
     /** shm, or InfiniBand without IP. */
     SAME_FABRIC,
-    /** One side has lost its address. Trying shows how the provider fails. */
+    /** Link-local addresses, or RoCE with none. Trying shows how the provider fails. */
     UNKNOWN,
+    /** Only one side has an IP address. */
+    UNLIKE,
     NONE
   }
 
-  /** Runs on the client. Among equals it takes IPv4, and then the provider's own order. */
+  /** Runs on the client. Among equals it takes the fastest port, IPv4, and the provider's first. */
   static Optional<Route> best(List<Candidate> servers, List<Candidate> clients, boolean sameStack) {
     Route best = null;
     Reach bestReach = Reach.NONE;
@@ -41,15 +44,24 @@ record Route(int server, int client) {
   private static List<Integer> firstOfEachKind(List<Candidate> candidates) {
     return candidates.stream()
         .distinct()
-        .sorted(Comparator.comparingInt(candidate -> candidate.ip().length()))
+        .sorted(
+            Comparator.comparingDouble(Candidate::gbitPerSec)
+                .reversed()
+                .thenComparingInt(candidate -> candidate.ip().length()))
         .map(candidates::indexOf)
         .toList();
   }
 
   private static Reach reach(Candidate server, Candidate client, boolean sameStack) {
     if (!server.hasIp() || !client.hasIp()) {
-      boolean alike = server.hasIp() == client.hasIp() && server.fabric().equals(client.fabric());
-      return alike ? Reach.SAME_FABRIC : Reach.UNKNOWN;
+      // RoCE ports give their fabric the same name as InfiniBand's default, but need IP.
+      boolean alike =
+          server.hasIp() == client.hasIp()
+              && server.fabric().equals(client.fabric())
+              && Stream.of(server, client).noneMatch(side -> side.linkLayer().equals("Ethernet"));
+      return alike
+          ? Reach.SAME_FABRIC
+          : server.hasIp() == client.hasIp() ? Reach.UNKNOWN : Reach.UNLIKE;
     }
     if (server.ip().length() != client.ip().length()) {
       return Reach.NONE;

@@ -1,0 +1,41 @@
+package io.fabtest.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabtest.cli.Fabtest.Outcome;
+import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.Severity;
+import io.fabtest.harness.result.CaseResult;
+import java.util.List;
+
+/** What a run of one case said of a fault. It must have said so within 30 s. */
+record Diagnosis(Outcome outcome, CaseResult result) {
+  private static final long PROMISED_MILLIS = 30_000;
+
+  static Diagnosis of(Fabtest run, int exitCode) {
+    Outcome outcome = run.savingResults().run().exited(exitCode);
+    CaseResult result = outcome.results().cases().get(0);
+    // A case's clock starts once its workers are ready, and no fault can show before that.
+    assertThat(result.durationMillis()).as(outcome.stdout()).isLessThan(PROMISED_MILLIS);
+    return new Diagnosis(outcome, result);
+  }
+
+  /** This finding comes first, and every other error is folded under it. */
+  Diagnosis blames(String host, String... anyOfIds) {
+    List<Finding> roots =
+        result.findings().stream()
+            .filter(finding -> finding.severity() != Severity.NOTE && finding.causedBy() == null)
+            .toList();
+
+    assertThat(roots).as(outcome.stdout()).containsExactly(result.findings().get(0));
+    assertThat(roots.get(0).id()).as(outcome.stdout()).isIn(List.of(anyOfIds));
+    assertThat(roots.get(0).host()).as(outcome.stdout()).isEqualTo(host);
+    return this;
+  }
+
+  /** The console shows these words, wherever it breaks its lines. */
+  Diagnosis says(String... words) {
+    assertThat(outcome.stdout().replaceAll("\\s+", " ")).contains(words);
+    return this;
+  }
+}

@@ -1,0 +1,98 @@
+package io.fabtest.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabtest.harness.option.Options;
+import io.fabtest.harness.worker.Connector;
+import io.fabtest.harness.worker.FabricTest;
+import io.fabtest.harness.worker.Link;
+import io.fabtest.harness.worker.Session;
+import io.fabtest.harness.worker.TestSource;
+import io.fabtest.harness.worker.TestSpec;
+import io.fabtest.ofi.Buffer;
+import io.fabtest.ofi.Bytes;
+import io.fabtest.ofi.Call;
+import io.fabtest.ofi.EndpointType;
+import io.fabtest.ofi.Event;
+import io.fabtest.ofi.Fi;
+import io.fabtest.ofi.Hints;
+import io.fabtest.ofi.RemoteBuffer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+
+/** Tests that do wrong on purpose, for {@code --tests-jar}. */
+public final class Misbehaviour implements TestSource {
+  @Override
+  public List<FabricTest> tests() {
+    return List.of(new WrongKey(), new Refusal());
+  }
+
+  /** In the system's folder for temporary files, where the lab's guests have cached nothing. */
+  static String jar() throws IOException {
+    Path file = Files.createTempFile("misbehaviour", ".jar");
+    file.toFile().deleteOnExit();
+    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(file))) {
+      jar.putNextEntry(new JarEntry("META-INF/services/" + TestSource.class.getName()));
+      jar.write(Misbehaviour.class.getName().getBytes(UTF_8));
+      for (Class<?> type : Misbehaviour.class.getNestMembers()) {
+        String name = type.getName().replace('.', '/') + ".class";
+        jar.putNextEntry(new JarEntry(name));
+        try (InputStream code = type.getResourceAsStream("/" + name)) {
+          code.transferTo(jar);
+        }
+      }
+    }
+    return file.toString();
+  }
+
+  private static final class WrongKey implements FabricTest {
+    @Override
+    public TestSpec spec() {
+      return TestSpec.of("wrong_key", TestSpec.Group.FUNCTIONAL, "Writes with a wrong remote key.")
+          .endpoints(EndpointType.RDM, EndpointType.MSG);
+    }
+
+    @Override
+    public Hints needs(Hints hints, Options options) {
+      return hints.caps(Fi.MSG | Fi.RMA);
+    }
+
+    @Override
+    public void run(Session session) {
+      Link link = session.link();
+      Buffer memory = link.buffer(4096);
+      RemoteBuffer target = session.peer().exchange(memory.remote(), RemoteBuffer.class);
+      if (!session.isServer()) {
+        RemoteBuffer wrong = new RemoteBuffer(target.address(), target.key() ^ 0xff);
+        link.post(Call.WRITEMSG, link.transfer(memory).target(wrong), 0);
+        link.sends().awaitAll();
+      }
+    }
+  }
+
+  private static final class Refusal implements FabricTest {
+    @Override
+    public TestSpec spec() {
+      return TestSpec.of("refusal", TestSpec.Group.FUNCTIONAL, "The server rejects the client.")
+          .endpoints(EndpointType.MSG);
+    }
+
+    @Override
+    public void run(Session session) {
+      Connector connector = new Connector(session);
+      if (session.isServer()) {
+        connector.listen();
+        connector.await(Event.Kind.CONNREQ).request().reject(Bytes.NONE);
+      } else {
+        Bytes listener = connector.listener();
+        connector.toward(listener, endpoint -> {}).endpoint().connect(listener, Bytes.NONE);
+        connector.await(Event.Kind.CONNECTED);
+      }
+    }
+  }
+}
