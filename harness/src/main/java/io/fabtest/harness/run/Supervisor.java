@@ -70,6 +70,7 @@ public final class Supervisor implements AutoCloseable {
     Optional<Verdict> skip = ruling.beforehand();
     if (skip.isPresent()) {
       return notRun(planned, start, skip.get());
+    }
     if (members.stream().allMatch(member -> member.failure == null)) {
       // Starting the workers is the run's cost, and not that of whichever case comes first.
       start = System.currentTimeMillis();
