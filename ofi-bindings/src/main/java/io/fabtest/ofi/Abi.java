@@ -60,7 +60,10 @@ final class Abi {
 
   interface fi_av_attr {
     int type = 0;
+    int rx_ctx_bits = 4;
     int count = 8;
+    int name = 24;
+    int flags = 40;
     int SIZEOF = 48;
   }
 
@@ -96,6 +99,7 @@ final class Abi {
     int op_context = 0;
     int flags = 8;
     int len = 16;
+    int buf = 24;
     int data = 32;
     int tag = 40;
   }
@@ -118,6 +122,16 @@ final class Abi {
 
   interface fi_context2 {
     int SIZEOF = 64;
+  }
+
+  interface fi_triggered_context2 {
+    int event_type = 0;
+    int trigger = 8;
+  }
+
+  interface fi_trigger_threshold {
+    int cntr = 0;
+    int threshold = 8;
   }
 
   interface iovec {
@@ -165,6 +179,10 @@ final class Abi {
     int context = 48;
     int data = 56;
     int SIZEOF = 64;
+  }
+
+  interface epoll_event {
+    int events = 0;
   }
 
   interface pollfd {

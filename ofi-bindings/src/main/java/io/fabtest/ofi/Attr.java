@@ -21,6 +21,8 @@ public enum Attr {
   EP_TYPE(Part.EP, "type", 0, 4),
   MAX_MSG_SIZE(Part.EP, "max_msg_size", 16, 8),
   MSG_PREFIX_SIZE(Part.EP, "msg_prefix_size", 24, 8),
+  TX_CTX_CNT(Part.EP, "tx_ctx_cnt", 64, 8),
+  RX_CTX_CNT(Part.EP, "rx_ctx_cnt", 72, 8),
   THREADING(Part.DOMAIN, "threading", 16, 4),
   RESOURCE_MGMT(Part.DOMAIN, "resource_mgmt", 28, 4),
   AV_TYPE(Part.DOMAIN, "av_type", 32, 4),

@@ -74,6 +74,11 @@ public final class CompletionQueue extends Waitable {
     return member(entry, fi_cq_tagged_entry.len);
   }
 
+  /** Where in a {@link Fi#MULTI_RECV} buffer the message starts. */
+  public long offsetIn(Buffer posted, int entry) {
+    return member(entry, fi_cq_tagged_entry.buf) - posted.address;
+  }
+
   public long data(int entry) {
     return member(entry, fi_cq_tagged_entry.data);
   }

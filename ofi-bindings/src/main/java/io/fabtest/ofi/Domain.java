@@ -1,8 +1,11 @@
 package io.fabtest.ofi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fabtest.ofi.Abi.fi_av_attr;
 import io.fabtest.ofi.Abi.fi_cntr_attr;
 import io.fabtest.ofi.Abi.fi_cq_attr;
+import io.fabtest.ofi.Abi.fi_info;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,12 +42,62 @@ public final class Domain extends Fid {
     return endpoint;
   }
 
-  /** Opens an address vector sized for {@code count} peers. */
+  /** Opens an endpoint that takes over the address of one that does not listen, and closes that. */
+  public Endpoint endpoint(Info endpointInfo, PassiveEndpoint donor) {
+    donor.requireNamedAndIdle();
+    Info tied = endpointInfo.copy();
+    tied.struct().putLong(fi_info.handle, donor.address());
+    try (donor) {
+      return new Endpoint(this, open(Op.ENDPOINT, tied.struct().address()), tied.copy());
+    }
+  }
+
+  /**
+   * Opens an endpoint with the contexts that {@link Attr#TX_CTX_CNT} and {@link Attr#RX_CTX_CNT}
+   * count.
+   */
+  public ScalableEndpoint scalableEndpoint(Info endpointInfo, AddressVector peers) {
+    if (endpointInfo.get(Attr.TX_CTX_CNT) < 1 || endpointInfo.get(Attr.RX_CTX_CNT) < 1) {
+      throw new IllegalArgumentException("a scalable endpoint needs contexts of its own");
+    }
+    return new ScalableEndpoint(
+        this, open(Op.SCALABLE_EP, endpointInfo.struct().address()), endpointInfo, peers);
+  }
+
+  public Context sharedTransmit() {
+    long attr = info.struct().getLong(fi_info.tx_attr);
+    return new Context(this, null, open(Op.STX_CONTEXT, attr), Context.Kind.TRANSMIT);
+  }
+
+  public Context sharedReceive() {
+    long attr = info.struct().getLong(fi_info.rx_attr);
+    return new Context(this, null, open(Op.SRX_CONTEXT, attr), Context.Kind.RECEIVE);
+  }
+
+  /** Opens an address vector sized for {@code count} peers, with as many contexts as we have. */
   public AddressVector addressVector(int count) {
+    return addressVector(count, 0, false);
+  }
+
+  /**
+   * Opens the address vector that this host's processes share under a name: {@link Fi#SHARED_AV}.
+   */
+  public AddressVector sharedAddressVector(int count, String name, boolean readOnly) {
+    Buffer text = allocate(name.getBytes(UTF_8).length + 1);
+    text.bytes().put(0, name.getBytes(UTF_8));
+    return addressVector(count, text.address, readOnly);
+  }
+
+  private AddressVector addressVector(int count, long name, boolean readOnly) {
+    long contexts = info.get(Attr.RX_CTX_CNT);
+    int bits = contexts > 1 ? Long.SIZE - Long.numberOfLeadingZeros(contexts) : 0;
     try (Block attr = Block.zeroed(fi_av_attr.SIZEOF)) {
       attr.putInt(fi_av_attr.type, (int) info.get(Attr.AV_TYPE));
+      attr.putInt(fi_av_attr.rx_ctx_bits, bits);
       attr.putLong(fi_av_attr.count, count);
-      return new AddressVector(this, open(Op.AV_OPEN, attr.address()));
+      attr.putLong(fi_av_attr.name, name);
+      attr.putLong(fi_av_attr.flags, readOnly ? Fi.READ : 0);
+      return new AddressVector(this, open(Op.AV_OPEN, attr.address()), bits, readOnly);
     }
   }
 

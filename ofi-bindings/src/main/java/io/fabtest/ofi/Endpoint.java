@@ -1,5 +1,9 @@
 package io.fabtest.ofi;
 
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /** Sends and receives. Bind it, enable it, connect it if it is a MSG endpoint, then post. */
 public final class Endpoint extends NamedEndpoint {
   private static final int CALLS = Call.values().length;
@@ -7,6 +11,7 @@ public final class Endpoint extends NamedEndpoint {
   private final Domain domain;
   private final long[] functions = new long[CALLS];
   private final Native longCall = new Native();
+  private final Set<Context.Kind> shared = EnumSet.noneOf(Context.Kind.class);
   private boolean enabled;
   private boolean addressed;
 
@@ -36,7 +41,19 @@ public final class Endpoint extends NamedEndpoint {
     bind("fi_ep_bind", counter, flags);
   }
 
+  /** Shares a context. The endpoint's info must count {@link Fi#SHARED_CONTEXT} of that kind. */
+  public void bind(Context context) {
+    if (!context.isShared() || context.domain != domain || !lacksShared(context.kind)) {
+      throw new IllegalArgumentException("this Endpoint was not opened to share that Context");
+    }
+    bind("fi_ep_bind", context, 0);
+    shared.add(context.kind);
+  }
+
   public void enable() {
+    if (Stream.of(Context.Kind.values()).anyMatch(this::lacksShared)) {
+      throw new IllegalStateException("this Endpoint has not been bound to its shared Context");
+    }
     libfabric.check(
         "fi_enable", libfabric.signals.around(() -> (int) invoke(Op.CONTROL, Fi.ENABLE, 0)));
     enabled = true;
@@ -79,9 +96,13 @@ public final class Endpoint extends NamedEndpoint {
   public boolean post(Call call, Transfer transfer, long flags) {
     long endpoint = address();
     transfer.requireUsableIn(domain);
+    transfer.armIfTriggered(flags, this);
     long function = functions[call.ordinal()];
     if (function == 0) {
       requireEnabled();
+      if (call.receives() && shared.contains(Context.Kind.RECEIVE)) {
+        throw new IllegalStateException("receives go to this Endpoint's shared Context");
+      }
       function = function(call.slot);
       functions[call.ordinal()] = function;
     }
@@ -90,6 +111,25 @@ public final class Endpoint extends NamedEndpoint {
       libfabric.check(call.toString(), result);
     }
     return result >= 0;
+  }
+
+  /**
+   * Posts an atomic operation on as many elements as the transfer's first segment holds.
+   *
+   * @param buffers of that size: none, the results of a fetch, or comparands and then results
+   * @return false if the provider is busy
+   */
+  public boolean post(Atomic atomic, Transfer operands, Buffer... buffers) {
+    requireEnabled();
+    operands.requireUsableIn(domain);
+    Stream.of(buffers).forEach(buffer -> buffer.requireIn(domain));
+    return atomic.post(this, operands, buffers, longCall);
+  }
+
+  /** How many elements one such operation can take; 0 if the provider does not have it. */
+  public long mostElements(Atomic atomic) {
+    requireEnabled();
+    return atomic.mostElements(this);
   }
 
   @Override
@@ -102,6 +142,14 @@ public final class Endpoint extends NamedEndpoint {
     try (AddressVector spare = domain.addressVector(1)) {
       bind(spare);
     }
+  }
+
+  boolean isEnabled() {
+    return enabled;
+  }
+
+  private boolean lacksShared(Context.Kind kind) {
+    return info().get(kind.count) == Fi.SHARED_CONTEXT && !shared.contains(kind);
   }
 
   private void requireEnabled() {

@@ -45,6 +45,14 @@ final class Exports {
     void free(long memory);
 
     int poll(long descriptors, long count, int timeoutMillis);
+
+    int epoll_create1(int flags);
+
+    int epoll_ctl(int epoll, int operation, int descriptor, long event);
+
+    int epoll_wait(int epoll, long events, int count, int timeoutMillis);
+
+    int close(int descriptor);
   }
 
   static <T> T load(Class<T> functions, String library) {

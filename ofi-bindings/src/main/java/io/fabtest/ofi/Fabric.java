@@ -32,11 +32,15 @@ public final class Fabric extends Fid {
 
   /** Listens at the source address of {@code listenInfo}; requests arrive on {@code events}. */
   public PassiveEndpoint listen(Info listenInfo, EventQueue events) {
-    long address = open(Op.PASSIVE_EP, listenInfo.struct().address());
-    PassiveEndpoint listener = new PassiveEndpoint(this, address, listenInfo);
-    listener.bind("fi_pep_bind", events, 0);
-    listener.call(Op.LISTEN);
+    PassiveEndpoint listener = passiveEndpoint(listenInfo);
+    listener.listen(events);
     return listener;
+  }
+
+  /** Opens a passive endpoint that does not listen yet. */
+  public PassiveEndpoint passiveEndpoint(Info passiveInfo) {
+    return new PassiveEndpoint(
+        this, open(Op.PASSIVE_EP, passiveInfo.struct().address()), passiveInfo);
   }
 
   @Override

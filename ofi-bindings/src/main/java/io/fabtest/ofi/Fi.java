@@ -61,6 +61,7 @@ public final class Fi {
   public static final int SOCKADDR_IN = 2;
   public static final int SOCKADDR_IN6 = 3;
   public static final long ADDR_UNSPEC = -1;
+  public static final long SHARED_CONTEXT = -1;
 
   // Endpoint options
   public static final int OPT_MIN_MULTI_RECV = 0;
@@ -72,6 +73,7 @@ public final class Fi {
   public static final int ENOMEM = 12;
   public static final int EINVAL = 22;
   public static final int ENOSYS = 38;
+  public static final int ENOMSG = 42;
   public static final int ENODATA = 61;
   public static final int ENOPROTOOPT = 92;
   public static final int EOPNOTSUPP = 95;
@@ -84,6 +86,7 @@ public final class Fi {
   // Used only inside the bindings
   static final int GETWAIT = 5;
   static final int ENABLE = 6;
+  static final int TRIGGER_THRESHOLD = 0;
   static final int OPT_ENDPOINT = 0;
   static final int TYPE_INFO = 0;
   static final int TYPE_CAPS = 2;

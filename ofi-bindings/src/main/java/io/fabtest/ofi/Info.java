@@ -93,7 +93,7 @@ public final class Info {
   private Info withAddress(int pointer, int length, Bytes address) {
     Info copy = copy();
     libfabric.libc.free(copy.struct.getLong(pointer));
-    copy.struct.putLong(pointer, libfabric.giveAway(address.toArray()));
+    copy.struct.putLong(pointer, address.length() == 0 ? 0 : libfabric.giveAway(address.toArray()));
     copy.struct.putLong(length, address.length());
     return copy;
   }

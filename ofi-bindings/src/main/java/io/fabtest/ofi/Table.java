@@ -14,7 +14,8 @@ enum Table {
   CM("fi_ops_cm", "fid_ep", "cm", 32),
   MSG("fi_ops_msg", "fid_ep", "msg", 40),
   RMA("fi_ops_rma", "fid_ep", "rma", 48),
-  TAGGED("fi_ops_tagged", "fid_ep", "tagged", 56);
+  TAGGED("fi_ops_tagged", "fid_ep", "tagged", 56),
+  ATOMIC("fi_ops_atomic", "fid_ep", "atomic", 64);
 
   final String struct;
   final String owner;

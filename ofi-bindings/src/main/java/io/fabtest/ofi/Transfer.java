@@ -5,6 +5,8 @@ import io.fabtest.ofi.Abi.fi_msg;
 import io.fabtest.ofi.Abi.fi_msg_rma;
 import io.fabtest.ofi.Abi.fi_msg_tagged;
 import io.fabtest.ofi.Abi.fi_rma_iov;
+import io.fabtest.ofi.Abi.fi_trigger_threshold;
+import io.fabtest.ofi.Abi.fi_triggered_context2;
 import io.fabtest.ofi.Abi.iovec;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,8 @@ public final class Transfer {
   private final Domain domain;
   private final Block block = Block.zeroed(DESCRIPTORS + MOST_SEGMENTS * Long.BYTES);
   private final @Nullable MemoryRegion[] regions = new MemoryRegion[MOST_SEGMENTS];
+  private @Nullable Counter trigger;
+  private long threshold;
 
   Transfer(Domain domain) {
     this.domain = domain;
@@ -118,6 +122,18 @@ public final class Transfer {
     return this;
   }
 
+  /**
+   * Posted with {@link Fi#TRIGGER}, the transfer starts once the counter has reached this count.
+   */
+  public Transfer trigger(Counter counter, long count) {
+    if (!domain.dependents().contains(counter)) {
+      throw new IllegalArgumentException("this counter is closed, or belongs to another domain");
+    }
+    trigger = counter;
+    threshold = count;
+    return this;
+  }
+
   /** The size of the first segment. */
   public long length() {
     return length;
@@ -158,6 +174,23 @@ public final class Transfer {
         region.address();
       }
     }
+  }
+
+  void armIfTriggered(long flags, Fid poster) {
+    if ((flags & Fi.TRIGGER) != 0) {
+      arm(poster);
+    }
+  }
+
+  /** The condition travels in the context, which the provider may have used since the last post. */
+  private void arm(Fid poster) {
+    if (trigger == null) {
+      throw new IllegalStateException("this transfer has no trigger");
+    }
+    block.putInt(fi_triggered_context2.event_type, Fi.TRIGGER_THRESHOLD);
+    block.putLong(fi_triggered_context2.trigger + fi_trigger_threshold.cntr, trigger.address());
+    block.putLong(fi_triggered_context2.trigger + fi_trigger_threshold.threshold, threshold);
+    poster.dependOn(trigger);
   }
 
   private Transfer putInAll(int inMessage, int inTagged, int inRma, long value) {

@@ -1,10 +1,16 @@
 package io.fabtest.ofi;
 
+import io.fabtest.ofi.Abi.epoll_event;
 import io.fabtest.ofi.Abi.pollfd;
 
 /** A queue or counter, on which a thread may block if it was opened with a wait object. */
 public abstract class Waitable extends Fid {
-  private static final short POLLIN = 1;
+  static final short POLLIN = 1;
+  static final int EPOLLIN = 1;
+  static final int EPOLL_CTL_ADD = 1;
+
+  /** x86-64 packs an {@code epoll_event} into 12 bytes; the others take 16. */
+  private static final int EPOLL_EVENT_ROOM = 16;
 
   private final Fabric fabric;
   private final WaitObject wait;
@@ -25,16 +31,36 @@ public abstract class Waitable extends Fid {
    * @return false if the time ran out
    */
   public final boolean awaitDescriptor(int timeoutMillis) {
+    return !maySleep() || libfabric.libc.poll(descriptor.address(), 1, timeoutMillis) != 0;
+  }
+
+  /**
+   * Like {@link #awaitDescriptor}, with the descriptor in an epoll set, as an event loop has it.
+   */
+  public final boolean awaitInEpoll(int timeoutMillis) {
+    if (!maySleep()) {
+      return true;
+    }
+    int epoll = libfabric.libc.epoll_create1(0);
+    try (Block event = Block.zeroed(EPOLL_EVENT_ROOM)) {
+      event.putInt(epoll_event.events, EPOLLIN);
+      int added =
+          libfabric.libc.epoll_ctl(
+              epoll, EPOLL_CTL_ADD, descriptor.getInt(pollfd.fd), event.address());
+      libfabric.check("epoll_ctl", added == 0 ? 0 : -Fi.EINVAL);
+      return libfabric.libc.epoll_wait(epoll, event.address(), 1, timeoutMillis) != 0;
+    } finally {
+      libfabric.libc.close(epoll);
+    }
+  }
+
+  private boolean maySleep() {
     if (wait != WaitObject.FD) {
       throw new IllegalStateException("opened without WaitObject.FD");
     }
     call(Op.CONTROL, Fi.GETWAIT, descriptor.address() + pollfd.fd);
     int ready = (int) fabric.invoke(Op.TRYWAIT, self.address(), 1);
-    if (ready == -Fi.EAGAIN) {
-      return true;
-    }
-    libfabric.check(Op.TRYWAIT.slot.call(), ready);
-    return libfabric.libc.poll(descriptor.address(), 1, timeoutMillis) != 0;
+    return ready != -Fi.EAGAIN && libfabric.check(Op.TRYWAIT.slot.call(), ready) >= 0;
   }
 
   /** Providers assert, or follow a null pointer, when asked to block without a wait object. */

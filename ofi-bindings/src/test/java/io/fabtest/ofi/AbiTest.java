@@ -19,6 +19,7 @@ class AbiTest {
       """
       #include <poll.h>
       #include <stddef.h>
+      #include <sys/epoll.h>
       #include <rdma/fabric.h>
       #include <rdma/fi_atomic.h>
       #include <rdma/fi_cm.h>
@@ -90,6 +91,19 @@ class AbiTest {
       claim("FI_CQ_FORMAT_" + format, format.code);
       claim("sizeof(struct fi_cq_" + infix + "entry)", format.size);
     }
+    Stream.of(AtomicOp.values()).forEach(op -> claim("FI_" + op, op.code));
+    for (Datatype type : Datatype.values()) {
+      String name = type.name().toLowerCase(Locale.ROOT);
+      String inC =
+          name.contains("int")
+              ? name.replaceFirst(".*128", "__$0") + "_t"
+              : name.replace('_', ' ').replace("complex", "_Complex");
+      claim("FI_" + type, type.code);
+      claim("sizeof(" + inC + ")", type.size());
+    }
+    claim("POLLIN", Waitable.POLLIN);
+    claim("EPOLLIN", Waitable.EPOLLIN);
+    claim("EPOLL_CTL_ADD", Waitable.EPOLL_CTL_ADD);
     claimNumberedInOrder("FI_", Event.Kind.values());
     claimNumberedInOrder("FI_LOG_", LogRecord.Level.values());
   }

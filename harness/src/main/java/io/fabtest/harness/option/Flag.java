@@ -2,7 +2,10 @@ package io.fabtest.harness.option;
 
 import java.util.Locale;
 
-/** An option that shapes a test. Those that fabtests has keep their letter and meaning. */
+/**
+ * An option that shapes a test. Those that fabtests has keep their letter and meaning. Where it
+ * gives one letter two meanings, two flags share the spelling and the next word tells them apart.
+ */
 public enum Flag {
   ENDPOINT("-e", Syntax.CHOICE, "msg|rdm|dgram", "Endpoint type."),
   OP("-o", Syntax.WORD, "OP", "Operation, such as write, read or writedata."),
@@ -19,6 +22,22 @@ public enum Flag {
   INJECT("-j", Syntax.SIZE, "SIZE", "Largest transfer to inject."),
   PREFIX("-k", "Require message prefix mode."),
   ALIGN("-l", "Align each buffer to a page."),
+  VERBOSE("-V", "Record a step for every memory region or receive."),
+  DATATYPE("-z", Syntax.WORD, "TYPE", "Datatype of atomics, such as uint64, or all."),
+  OBJECTS("-c", Syntax.POSITIVE, "N", "With a number: how many endpoints or memory regions."),
+  SHARED_AV("-A", "Alone: endpoints share an address vector."),
+  INJECT_FLAG("-A", Syntax.CHOICE, "inject|inj_complete", "With a value: the flag under test."),
+  SHARED_CQ("-Q", "Endpoints share their completion queues."),
+  THREADING("--threading", Syntax.CHOICE, "safe|domain|completion", "Threading model to ask for."),
+  NO_SHARED_TX("--no-tx-shared-ctx", "Do not share the transmit context."),
+  NO_SHARED_RX("--no-rx-shared-ctx", "Do not share the receive context."),
+  EP_COUNT("--ep-count", Syntax.POSITIVE, "N", "Endpoints that share a context; 4 by default."),
+  SENDMSG("-N", "Give the flag to fi_tsendmsg, instead of making it the endpoint's default."),
+  RECVMSG("-M", "Alone: give FI_MULTI_RECV to fi_recvmsg."),
+  MESSAGES("-M", Syntax.POSITIVE, "N", "With a number: unexpected messages at once."),
+  CQ_DATA("-C", "Alone: messages carry CQ data."),
+  CLIENTS("-C", Syntax.POSITIVE, "N", "With a number: how many clients come and go."),
+  DELAY("-T", Syntax.NUMBER, "SECONDS", "How long the receiver sleeps before it starts."),
   FABRIC("-f", Syntax.NAME, "FABRIC", "Fabric name."),
   DOMAIN("-d", Syntax.NAME, "DOMAIN", "Device or interface, such as mlx5_0."),
   SOURCE("-s", Syntax.NAME, "ADDRESS", "Local address; under run, the server's."),

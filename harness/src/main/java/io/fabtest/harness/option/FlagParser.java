@@ -4,6 +4,7 @@ import io.fabtest.harness.UsageException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -19,23 +20,20 @@ public final class FlagParser {
 
   /** Gives a command every flag. */
   public static CommandSpec addTo(CommandSpec command) {
-    for (Flag flag : Flag.values()) {
-      OptionSpec.Builder option = OptionSpec.builder(flag.spelling).description(flag.help);
-      if (flag.syntax != Syntax.SWITCH) {
-        option.type(String.class).paramLabel(flag.label);
-      }
-      command.addOption(option.build());
-    }
+    // After a command -V is fabtests' "verbose"; before one it asks for fabtest's version.
+    Optional.ofNullable(command.findOption(Flag.VERBOSE.spelling)).ifPresent(command::remove);
+    Spelling.all().forEach(spelling -> command.addOption(spelling.option()));
     return command;
   }
 
   /** The flags that such a command was given. */
   public static Options optionsOf(ParseResult parsed) {
     Map<Flag, String> given = new EnumMap<>(Flag.class);
-    for (Flag flag : Flag.values()) {
-      OptionSpec option = parsed.matchedOption(flag.spelling);
+    for (Spelling spelling : Spelling.all()) {
+      OptionSpec option = parsed.matchedOption(spelling.name());
       if (option != null) {
-        given.put(flag, String.valueOf(option.<Object>getValue()));
+        String value = String.valueOf(option.<Object>getValue());
+        given.put(spelling.flagFor(value), value);
       }
     }
     return new Options(given);

@@ -8,27 +8,51 @@ import io.fabtest.ofi.Endpoint;
 import io.fabtest.ofi.EndpointType;
 import io.fabtest.ofi.Event;
 import io.fabtest.ofi.EventQueue;
+import io.fabtest.ofi.NamedEndpoint;
 import io.fabtest.ofi.PassiveEndpoint;
 import io.fabtest.ofi.WaitObject;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Brings two endpoints together. Tests of connection management take its steps one by one. */
 public final class Connector {
+  /** What the links of one connector can have in common. */
+  public enum Shared {
+    ADDRESS_VECTOR,
+    QUEUES
+  }
+
   private final Session session;
+  private final Set<Shared> shared;
   private @Nullable EventQueue events;
+  private @Nullable AddressVector peers;
+  private @Nullable Bytes listener;
+  private @Nullable Link first;
 
   public Connector(Session session) {
+    this(session, Set.of());
+  }
+
+  public Connector(Session session, Set<Shared> shared) {
     this.session = session;
+    this.shared = shared;
+  }
+
+  /** One more link to the peer, over which nothing has been sent. Both sides call this. */
+  public Link open(Consumer<Endpoint> prepare) {
+    session.step("open an endpoint");
+    Link link = session.info().is(EndpointType.MSG) ? connected(prepare) : addressed(prepare);
+    first = Objects.requireNonNullElse(first, link);
+    return link;
   }
 
   /**
    * Like {@link Session#link()}, with a chance to bind more to the endpoint before it is enabled.
    */
   public Link link(Consumer<Endpoint> prepare) {
-    session.step("open an endpoint");
-    Link link = session.info().is(EndpointType.MSG) ? connected(prepare) : addressed(prepare);
+    Link link = open(prepare);
     // rxm connects on the first message. Letting the client speak first avoids a crossed connect.
     session.step("first message", Link.SIGNAL_SIZE);
     link.expectSignal();
@@ -55,9 +79,9 @@ public final class Connector {
   public PassiveEndpoint listen() {
     // verbs opens its device with the domain, and must have done so before a request arrives.
     session.domain();
-    PassiveEndpoint listener = session.fabric().listen(session.info(), events());
-    session.peer().tell(listener.name());
-    return listener;
+    PassiveEndpoint passive = session.fabric().listen(session.info(), events());
+    session.peer().tell(passive.name());
+    return passive;
   }
 
   /** Client: learns where the server listens. */
@@ -76,6 +100,12 @@ public final class Connector {
     return attach(session.domain().endpoint(request), prepare);
   }
 
+  /** Gives the name of our connectionless endpoint, and takes that of the peer's. */
+  public Bytes exchangeNames(NamedEndpoint endpoint) {
+    Bytes name = session.peer().exchange(endpoint.name(), Bytes.class);
+    return session.isServer() ? name : aimed(name);
+  }
+
   /** Takes the next event, which must be of this kind. */
   public Event await(Event.Kind kind) {
     Event[] next = new Event[1];
@@ -87,13 +117,14 @@ public final class Connector {
 
   private Link connected(Consumer<Endpoint> prepare) {
     Link link;
+    if (listener == null) {
+      listener = session.isServer() ? listen().name() : listener();
+    }
     if (session.isServer()) {
-      listen();
       session.step("accept");
       link = answering(await(Event.Kind.CONNREQ), prepare);
       link.endpoint().accept(Bytes.NONE);
     } else {
-      Bytes listener = listener();
       link = toward(listener, prepare);
       session.step("connect");
       link.endpoint().connect(listener, Bytes.NONE);
@@ -103,18 +134,31 @@ public final class Connector {
   }
 
   private Link addressed(Consumer<Endpoint> prepare) {
-    AddressVector peers = session.domain().addressVector(1);
-    Endpoint endpoint = session.domain().endpoint(session.info());
+    if (peers == null || !shared.contains(Shared.ADDRESS_VECTOR)) {
+      peers = session.domain().addressVector(1);
+    }
+    // -B and -P are about the first endpoint: only one can have the port.
+    Endpoint endpoint =
+        session
+            .domain()
+            .endpoint(first == null ? session.info() : SocketAddresses.onAnyPort(session.info()));
     endpoint.bind(peers);
-    Link link = new Link(session, endpoint, prepare);
-    Bytes name = session.peer().exchange(endpoint.name(), Bytes.class);
-    link.aimAt(peers.insert(session.isServer() ? name : aimed(name)));
+    Link link = linkOf(endpoint, prepare);
+    Bytes name =
+        first == null
+            ? exchangeNames(endpoint)
+            : session.peer().exchange(endpoint.name(), Bytes.class);
+    link.aimAt(peers.insert(name));
     return link;
   }
 
   private Link attach(Endpoint endpoint, Consumer<Endpoint> prepare) {
     endpoint.bind(events());
-    return new Link(session, endpoint, prepare);
+    return linkOf(endpoint, prepare);
+  }
+
+  private Link linkOf(Endpoint endpoint, Consumer<Endpoint> prepare) {
+    return new Link(session, endpoint, shared.contains(Shared.QUEUES) ? first : null, prepare);
   }
 
   private Bytes aimed(Bytes server) {

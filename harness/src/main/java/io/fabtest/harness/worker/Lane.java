@@ -2,6 +2,7 @@ package io.fabtest.harness.worker;
 
 import io.fabtest.harness.option.Flag;
 import io.fabtest.ofi.Attr;
+import io.fabtest.ofi.Buffer;
 import io.fabtest.ofi.CompletionQueue;
 import io.fabtest.ofi.Counter;
 import io.fabtest.ofi.Endpoint;
@@ -36,6 +37,8 @@ public final class Lane {
   private final Method method;
   private final CompletionQueue queue;
   private final @Nullable Counter counter;
+  private final long queueFlags;
+  private final long counted;
   private long posted;
   private long completed;
   private int batch;
@@ -58,14 +61,22 @@ public final class Lane {
             "completion queues with FI_WAIT_" + queueWait,
             () -> session.domain().completionQueue(endpoint.info().get(size), format, queueWait));
     // With a counter, the queue is left to report errors alone.
-    endpoint.bind(queue, direction | (counting ? Fi.SELECTIVE_COMPLETION : 0));
+    queueFlags = direction | (counting ? Fi.SELECTIVE_COMPLETION : 0);
+    this.counted = counted;
     counter =
         counting
             ? session.ifSupported("counters", () -> session.domain().counter(method.object))
             : null;
+    serve(endpoint);
+  }
+
+  /** Takes the completions of this endpoint too. */
+  Lane serve(Endpoint endpoint) {
+    endpoint.bind(queue, queueFlags);
     if (counter != null) {
       endpoint.bind(counter, counted);
     }
+    return this;
   }
 
   static Lane ofSends(Session session, Endpoint endpoint) {
@@ -107,6 +118,16 @@ public final class Lane {
   public boolean hasNext() {
     poll();
     return counter == null ? taken < batch : counter.read() > completed;
+  }
+
+  /** Under -c fd, sleeps in epoll until the provider has work. False if the time ran out. */
+  public boolean awaitInEpoll(int timeoutMillis) {
+    return queue.awaitInEpoll(timeoutMillis);
+  }
+
+  /** Where in a multi-receive buffer the message starts. */
+  public long offsetIn(Buffer posted) {
+    return queue.offsetIn(posted, taken - 1);
   }
 
   public long context() {

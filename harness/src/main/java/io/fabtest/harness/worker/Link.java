@@ -12,6 +12,7 @@ import io.fabtest.ofi.Info;
 import io.fabtest.ofi.MemoryRegion;
 import io.fabtest.ofi.Transfer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An enabled endpoint with its completion queues. It honours the provider's modes and the flags -t,
@@ -39,6 +40,11 @@ public final class Link {
 
   /** Binds new queues to the endpoint, lets {@code prepare} bind more, and enables it. */
   public Link(Session session, Endpoint endpoint, Consumer<Endpoint> prepare) {
+    this(session, endpoint, null, prepare);
+  }
+
+  /** With {@code sharing}, it uses that link's queues instead of new ones. */
+  Link(Session session, Endpoint endpoint, @Nullable Link sharing, Consumer<Endpoint> prepare) {
     Options options = session.options();
     this.session = session;
     this.endpoint = endpoint;
@@ -51,8 +57,9 @@ public final class Link {
     sendFlags = (counted ? 0 : Fi.COMPLETION) | (delivered ? Fi.DELIVERY_COMPLETE : 0);
     // verbs' datagrams have a prefix only as they arrive.
     unsentPrefix = info.has(Attr.TX_MODE, Fi.MSG_PREFIX) ? 0 : prefix();
-    sends = Lane.ofSends(session, endpoint);
-    receives = Lane.ofReceives(session, endpoint);
+    sends = sharing == null ? Lane.ofSends(session, endpoint) : sharing.sends.serve(endpoint);
+    receives =
+        sharing == null ? Lane.ofReceives(session, endpoint) : sharing.receives.serve(endpoint);
     prepare.accept(endpoint);
     endpoint.enable();
     session.watch.add(this);

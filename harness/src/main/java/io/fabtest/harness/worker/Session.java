@@ -4,6 +4,7 @@ import io.fabtest.diagnosis.Draft;
 import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.evidence.Role;
 import io.fabtest.diagnosis.host.HostFacts;
+import io.fabtest.harness.option.Flag;
 import io.fabtest.harness.option.Options;
 import io.fabtest.harness.result.Measurement;
 import io.fabtest.harness.wire.Frame;
@@ -16,7 +17,11 @@ import io.fabtest.ofi.Info;
 import io.fabtest.ofi.Libfabric;
 import io.fabtest.ofi.QueueException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +37,7 @@ public final class Session {
   private final HostFacts facts;
   private final Peer peer;
   private final Uplink uplink;
+  private Options options;
   private @Nullable Fabric fabric;
   private @Nullable Domain domain;
 
@@ -45,6 +51,7 @@ public final class Session {
       Peer peer,
       Uplink uplink) {
     this.start = start;
+    this.options = start.options();
     this.libfabric = libfabric;
     this.hints = hints;
     this.info = info;
@@ -59,7 +66,7 @@ public final class Session {
   }
 
   public Options options() {
-    return start.options();
+    return options;
   }
 
   public Libfabric libfabric() {
@@ -112,6 +119,48 @@ public final class Session {
   /** A new endpoint that has exchanged a first message with the peer's. Both sides call this. */
   public Link link() {
     return new Connector(this).link(endpoint -> {});
+  }
+
+  /**
+   * The same case with a domain of its own, on any free port. One other thread at a time may use
+   * the branch's links, inside {@link #inParallel}.
+   */
+  public Session branch() {
+    Options anyPort = options().only(flag -> flag != Flag.SOURCE_PORT && flag != Flag.DEST_PORT);
+    Session branch =
+        new Session(
+            start,
+            libfabric,
+            hints,
+            SocketAddresses.onAnyPort(info),
+            facts,
+            watch.branch(),
+            peer,
+            uplink);
+    branch.options = anyPort;
+    branch.fabric = fabric();
+    return branch;
+  }
+
+  /** Runs tasks that each use only a branch of their own. The first to fail stops the rest. */
+  public void inParallel(Executor threads, List<Runnable> tasks) {
+    AtomicReference<Throwable> first = new AtomicReference<>();
+    tasks.stream()
+        .map(
+            task ->
+                CompletableFuture.runAsync(task, threads)
+                    .exceptionally(
+                        thrown -> {
+                          first.compareAndSet(
+                              null, Objects.requireNonNullElse(thrown.getCause(), thrown));
+                          watch.stop();
+                          return null;
+                        }))
+        .toList()
+        .forEach(CompletableFuture::join);
+    if (first.get() != null) {
+      throw new EndOfCase(EndOfCase.failureOf(first.get()));
+    }
   }
 
   /** Names the stage that begins, for the report. It counts as progress. */

@@ -33,6 +33,10 @@ final class SocketAddresses {
     };
   }
 
+  static Info onAnyPort(Info info) {
+    return ipOf(info).isEmpty() ? info : info.withSource(withPort(info.source(), 0));
+  }
+
   static Bytes withPort(Bytes name, int port) {
     return Bytes.of(ByteBuffer.wrap(name.toArray()).putShort(PORT_OFFSET, (short) port).array());
   }

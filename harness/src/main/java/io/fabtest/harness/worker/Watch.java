@@ -5,8 +5,10 @@ import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.evidence.Step;
 import io.fabtest.harness.wire.Frame;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Knows how far a case has come and what it waits for. Every wait passes through here, which is how
@@ -14,6 +16,7 @@ import java.util.function.ToLongFunction;
  */
 final class Watch {
   private final Uplink uplink;
+  private final Watch trunk;
   private final long began = System.nanoTime();
   private final List<Link> links = new CopyOnWriteArrayList<>();
   private volatile boolean stopped;
@@ -22,32 +25,45 @@ final class Watch {
   private long advances;
 
   Watch(Uplink uplink) {
+    this(uplink, null);
+  }
+
+  private Watch(Uplink uplink, @Nullable Watch trunk) {
     this.uplink = uplink;
+    this.trunk = Objects.requireNonNullElse(trunk, this);
+  }
+
+  /** Reports through this watch, but its waits move only its own links, so a thread can have it. */
+  Watch branch() {
+    return new Watch(uplink, trunk);
   }
 
   void step(String name) {
-    awaiting = "the end of step '" + name + "'";
+    trunk.awaiting = "the end of step '" + name + "'";
     advance();
-    uplink.send(new Frame.Stepped(new Step(name, (System.nanoTime() - began) / 1_000_000)));
+    uplink.send(new Frame.Stepped(new Step(name, (System.nanoTime() - trunk.began) / 1_000_000)));
   }
 
   void advance() {
-    advances++;
+    trunk.advances++;
   }
 
   void size(long bytes) {
-    size = bytes;
+    trunk.size = bytes;
   }
 
   void add(Link link) {
     links.removeIf(old -> !old.endpoint().isOpen());
     links.add(link);
+    if (trunk != this) {
+      trunk.add(link);
+    }
   }
 
   /** One turn of a wait that has become long: keeps every link moving, and obeys a stop. */
   void idle(String what) {
-    awaiting = what;
-    if (stopped) {
+    trunk.awaiting = what;
+    if (trunk.stopped) {
       throw new EndOfCase(Failure.Kind.STOPPED, "stopped while awaiting " + what);
     }
     for (int i = 0; i < links.size(); i++) {

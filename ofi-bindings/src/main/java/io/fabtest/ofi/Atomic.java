@@ -1,0 +1,92 @@
+package io.fabtest.ofi;
+
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** An atomic operation on elements of one type, through one of the three calls. */
+public record Atomic(Form form, AtomicOp op, Datatype type) {
+
+  /** The calls. */
+  public enum Form {
+    /** {@code fi_atomic} changes the target. */
+    PLAIN(Op.ATOMIC, Op.ATOMICVALID, 0),
+    /** {@code fi_fetch_atomic} also gives its old value. */
+    FETCH(Op.FETCH_ATOMIC, Op.FETCH_ATOMICVALID, 1),
+    /** {@code fi_compare_atomic} gives the old value, and changes it if a comparison holds. */
+    COMPARE(Op.COMPARE_ATOMIC, Op.COMPARE_ATOMICVALID, 2);
+
+    private final Op post;
+    private final Op valid;
+    private final int buffers;
+
+    Form(Op post, Op valid, int buffers) {
+      this.post = post;
+      this.valid = valid;
+      this.buffers = buffers;
+    }
+
+    /** Whether the API defines the operation for this call. */
+    public boolean takes(AtomicOp op) {
+      boolean compares = op.code >= AtomicOp.CSWAP.code;
+      return this == COMPARE
+          ? compares
+          : !compares && (this == FETCH || op != AtomicOp.ATOMIC_READ);
+    }
+  }
+
+  /** Providers index their tables by the operation, some without a check. */
+  public Atomic {
+    if (!form.takes(op)) {
+      throw new IllegalArgumentException(form.post.slot.call() + " does not take FI_" + op);
+    }
+  }
+
+  /** Such as "fi_fetch_atomic FI_SUM on FI_UINT64". */
+  @Override
+  public String toString() {
+    return form.post.slot.call() + " FI_" + op + " on FI_" + type;
+  }
+
+  long mostElements(Endpoint endpoint) {
+    if (!endpoint.info().has(Attr.CAPS, Fi.ATOMIC)) {
+      return 0;
+    }
+    try (Block count = Block.zeroed(Long.BYTES)) {
+      int result = (int) endpoint.invoke(form.valid, type.code, op.code, count.address());
+      if (result == -Fi.EOPNOTSUPP || result == -Fi.ENOSYS || result == -Fi.EINVAL) {
+        return 0;
+      }
+      endpoint.libfabric.check(form.valid.slot.call(), result);
+      return count.getLong(0);
+    }
+  }
+
+  boolean post(Endpoint endpoint, Transfer operands, Buffer[] buffers, Native call) {
+    long count = operands.length / type.size();
+    long most = mostElements(endpoint);
+    if (count == 0 || count > most || operands.length % type.size() != 0) {
+      throw new IllegalArgumentException(
+          "%s takes 1 to %d whole elements here, not %d bytes"
+              .formatted(this, most, operands.length));
+    }
+    if (buffers.length != form.buffers
+        || Stream.of(buffers).anyMatch(buffer -> buffer.size() != operands.length)) {
+      throw new IllegalArgumentException(
+          "%s takes %d more buffers of the operands' size".formatted(this, form.buffers));
+    }
+    long[] described =
+        Stream.of(buffers)
+            .flatMapToLong(
+                buffer ->
+                    LongStream.of(
+                        buffer.address, buffer.region == null ? 0 : buffer.region.descriptor()))
+            .toArray();
+    long function = endpoint.function(form.post.slot);
+    call.arg(endpoint.address()).arg(operands.address).arg(count).arg(operands.descriptor);
+    Arrays.stream(described).forEach(call::arg);
+    call.arg(operands.peer).arg(operands.target).arg(operands.key);
+    int result = (int) call.arg(type.code).arg(op.code).arg(operands.context()).invoke(function);
+    return result != -Fi.EAGAIN && endpoint.libfabric.check(form.post.slot.call(), result) >= 0;
+  }
+}
