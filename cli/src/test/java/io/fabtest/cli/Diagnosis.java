@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabtest.cli.Fabtest.Outcome;
 import io.fabtest.diagnosis.Finding;
 import io.fabtest.diagnosis.Severity;
+import io.fabtest.diagnosis.evidence.Side;
 import io.fabtest.harness.result.CaseResult;
 import java.util.List;
 
@@ -15,20 +16,28 @@ record Diagnosis(Outcome outcome, CaseResult result) {
   static Diagnosis of(Fabtest run, int exitCode) {
     Outcome outcome = run.savingResults().run().exited(exitCode);
     CaseResult result = outcome.results().cases().get(0);
-    // A case's clock starts once its workers are ready, and no fault can show before that.
-    assertThat(result.durationMillis()).as(outcome.stdout()).isLessThan(PROMISED_MILLIS);
+    // The fault showed no earlier than the step in which it held the first side up.
+    long faultMillis =
+        result.evidence().sides().stream()
+            .map(Side::steps)
+            .mapToLong(steps -> steps.isEmpty() ? 0 : steps.get(steps.size() - 1).atMillis())
+            .min()
+            .orElseThrow();
+    assertThat(result.durationMillis() - faultMillis)
+        .as(outcome.stdout())
+        .isLessThan(PROMISED_MILLIS);
     return new Diagnosis(outcome, result);
   }
 
   /** This finding comes first, and every other error is folded under it. */
-  Diagnosis blames(String host, String... anyOfIds) {
+  Diagnosis blames(String host, String id) {
     List<Finding> roots =
         result.findings().stream()
             .filter(finding -> finding.severity() != Severity.NOTE && finding.causedBy() == null)
             .toList();
 
     assertThat(roots).as(outcome.stdout()).containsExactly(result.findings().get(0));
-    assertThat(roots.get(0).id()).as(outcome.stdout()).isIn(List.of(anyOfIds));
+    assertThat(roots.get(0).id()).as(outcome.stdout()).isEqualTo(id);
     assertThat(roots.get(0).host()).as(outcome.stdout()).isEqualTo(host);
     return this;
   }

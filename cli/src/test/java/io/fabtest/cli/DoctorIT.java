@@ -119,12 +119,15 @@ class DoctorIT {
   @Test
   void eagerLimitsDifferOverTcp() {
     Fabtest run =
-        Fabtest.command("run", "rdm_pingpong", "-p", TCP, "--timeout", "3")
+        Fabtest.command("run", "rdm_pingpong", "rdm_tagged_bw", "-p", TCP, "--timeout", "3")
             .with("--server-env", "FI_OFI_RXM_BUFFER_SIZE=32768");
 
     Diagnosis.of(run, 1)
         .blames("localhost", "rxm.eager-mismatch")
-        .says("32768 bytes on the server and 16384 bytes on the client", "the client awaited");
+        .says("32768 bytes on the server and 16384 bytes on the client", "the client awaited")
+        .says(
+            "an earlier case could not connect this way: rxm.eager-mismatch",
+            "1 failed, 1 skipped");
   }
 
   static List<Finding> findings(Outcome doctor) throws JsonProcessingException {

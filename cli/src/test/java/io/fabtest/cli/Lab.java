@@ -9,6 +9,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Assumptions;
 
 /**
  * The Soft-RoCE guests node1 and node2, for test classes tagged {@code lab}. The first use boots
@@ -68,6 +69,11 @@ final class Lab {
   /** Makes both guests' networks, firewalls, RDMA devices and drivers healthy again. */
   static void reset() {
     GUESTS.forEach(guest -> on(guest, "lab-reset").run().exited(0));
+  }
+
+  /** Each run costs some 20 s under emulation, so a plain check makes only one of each kind. */
+  static void onlyInFull() {
+    Assumptions.assumeTrue(Fabtest.FULL, "./check --full runs this too");
   }
 
   static void skipUnlessItCanRun() {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabtest.diagnosis.evidence.Side;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -36,7 +35,7 @@ class LabFaultsIT {
 
   @Test
   void theNicHasNoAddress() {
-    spoil("node2", "ip address flush dev eth0");
+    spoil("node2", "ip -4 address flush dev eth0");
 
     Diagnosis.of(run(RXM), COULD_NOT_RUN)
         .blames("node2", "net.no-ip")
@@ -45,11 +44,11 @@ class LabFaultsIT {
 
   @Test
   void aLaterReleaseGetsOtherAdviceOnAMissingAddress() {
-    onlyInFull();
+    Lab.onlyInFull();
     String library = Releases.libfabric("2.6.0");
     spoil("node2", "ip address flush dev eth0");
 
-    Diagnosis.of(run(RXM).with("--libfabric", library), FAILED)
+    Diagnosis.of(run(RXM).with("--libfabric", library), COULD_NOT_RUN)
         .blames("node2", "net.no-ip")
         .says("libfabric 2.6 can try native InfiniBand addresses");
   }
@@ -65,6 +64,7 @@ class LabFaultsIT {
 
   @Test
   void theServerRefuses() throws IOException {
+    Lab.onlyInFull();
     Diagnosis.of(run("refusal -p verbs").with("--tests-jar", Misbehaviour.jar()), FAILED)
         .blames("node1", "cm.rejected.consumer")
         .says("node2, EQ: err 111 (ECONNREFUSED), prov_errno -28", "It is not errno 28");
@@ -79,6 +79,7 @@ class LabFaultsIT {
 
   @Test
   void nothingListensAndRxmHidesIt() {
+    Lab.onlyInFull();
     Diagnosis.of(run(RXM + " -P 9"), FAILED)
         .blames("node1", "cm.rejected.no-listener")
         .says("node2 log", "reject reason 8", "then transfer.stalled", "-FI_EAGAIN");
@@ -117,8 +118,8 @@ class LabFaultsIT {
 
     Diagnosis diagnosis =
         Diagnosis.of(run(RXM + " -I 100000"), FAILED)
-            .blames("node1", "wc.retry-exceeded", "transfer.stalled")
-            .says("node2 awaited", "sends and", "UDP port 4791", "counters.errors");
+            .blames("node1", "transfer.stalled")
+            .says("node2 awaited", "sends and", "The path broke", "completer_retry_err rose by");
 
     assertThat(diagnosis.result().evidence().sides())
         .extracting(Side::activity)
@@ -167,7 +168,7 @@ class LabFaultsIT {
 
   @Test
   void theNicsMtusDiffer() {
-    onlyInFull();
+    Lab.onlyInFull();
     spoil("node1", "ip link set eth0 mtu 1500");
 
     Diagnosis.of(run(RXM + " -S l:64,8192"), FAILED)
@@ -192,9 +193,5 @@ class LabFaultsIT {
     Fabtest fault = Lab.on(guest, script);
     spoilt = true;
     fault.run().exited(0);
-  }
-
-  private static void onlyInFull() {
-    Assumptions.assumeTrue(Fabtest.FULL, "./check --full causes each fault in more ways");
   }
 }

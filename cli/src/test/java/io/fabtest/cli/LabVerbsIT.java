@@ -1,11 +1,16 @@
 package io.fabtest.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingText;
+import io.fabtest.diagnosis.Severity;
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.result.Status;
-import org.junit.jupiter.api.Assumptions;
+import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,16 +35,60 @@ class LabVerbsIT {
     assertThat(run.cases().get(0).measurements())
         .hasSize(46)
         .allMatch(measurement -> measurement.iterations() == 4);
+    assertOnlyNotes(run);
+  }
+
+  /** verbs puts a prefix before each datagram that arrives, and none before one that leaves. */
+  @Test
+  void withNoProviderOrDeviceNamedADatagramArrivesWhole() {
+    Lab.onlyInFull();
+    RunResult run =
+        Lab.betweenGuests("run", "cq_data", "-e", "dgram")
+            .savingResults()
+            .run()
+            .exited(0)
+            .results();
+
+    assertThat(run.cases())
+        .filteredOn(result -> result.status() == Status.PASSED)
+        .extracting(CaseResult::provider)
+        .containsExactly("verbs");
+    assertOnlyNotes(run);
+  }
+
+  @Test
+  void doctorDescribesAndComparesTheGuests() throws IOException {
+    Lab.on("node1", "ip link set eth0 mtu 1500").run().exited(0);
+    try {
+      List<Finding> findings =
+          DoctorIT.findings(
+              Lab.betweenGuests("doctor", "-p", "verbs;ofi_rxm", "--json").run().exited(0));
+
+      assertThat(findings)
+          .filteredOn(finding -> finding.severity() != Severity.NOTE)
+          .extracting(Finding::id, Finding::host)
+          .containsExactly(tuple("net.mtu-mismatch", "node1"));
+      assertThat(FindingText.of(findings)).contains("10.77.0.2, RoCE v2, fits eth0");
+    } finally {
+      Lab.reset();
+    }
   }
 
   @Test
   void theQuickSuitePassesWithNoDeviceNamed() {
-    Assumptions.assumeTrue(Fabtest.FULL, "./check --full runs the whole suite on the slow link");
+    Lab.onlyInFull();
 
     RunResult run =
         Lab.betweenGuests("run", "-p", "verbs;ofi_rxm").savingResults().run().exited(0).results();
 
     assertThat(run.count(Status.PASSED)).isPositive();
     assertThat(run.cases()).hasSize(run.planned());
+    assertOnlyNotes(run);
+  }
+
+  private static void assertOnlyNotes(RunResult run) {
+    assertThat(run.cases())
+        .flatExtracting(CaseResult::findings)
+        .allMatch(finding -> finding.severity() == Severity.NOTE);
   }
 }

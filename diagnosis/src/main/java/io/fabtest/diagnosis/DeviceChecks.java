@@ -92,7 +92,10 @@ final class DeviceChecks {
       findings.add(finish(note, NOTE));
       Pcie pcie = device.pcie();
       if (pcie == null) {
-        findings.add(skipped("the PCIe link of " + device.name() + ": sysfs shows none"));
+        findings.add(
+            skipped("the PCIe link of " + device.name() + ": sysfs shows none")
+                .fix(
+                    "None for a software device. For a virtual function, check its card on the host."));
       } else if (pcie.speed() < pcie.maxSpeed() || pcie.width() < pcie.maxWidth()) {
         String seen =
             "%s runs at %s GT/s x%s and is capable of %s GT/s x%s"

@@ -106,7 +106,9 @@ public final class Ranking {
     if (AFTERMATH.contains(kind(effect))) {
       return vagueness(cause) < vagueness(effect);
     }
-    return effect.severity() != Severity.NOTE && leadsTo(kind(cause), kind(effect));
+    // verbs logs a failed route as it looks for addresses, whether or not that matters.
+    boolean folds = effect.severity() != Severity.NOTE || kind(effect) == CM_ROUTE_FAILED;
+    return folds && leadsTo(kind(cause), kind(effect));
   }
 
   private static boolean leadsTo(FindingId cause, FindingId effect) {

@@ -1,6 +1,7 @@
 package io.fabtest.diagnosis;
 
 import static io.fabtest.diagnosis.FindingId.*;
+import static io.fabtest.diagnosis.FindingId.WC_RETRY_EXCEEDED;
 import static io.fabtest.diagnosis.Severity.ERROR;
 
 import io.fabtest.diagnosis.decode.Decoded;
@@ -14,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,16 +37,30 @@ record Stall(Evidence evidence, Verdicts verdicts) {
     if (evidence.sides().stream()
         .map(Side::failure)
         .anyMatch(failure -> failure != null && failure.kind() == Kind.STALLED)) {
-      describe(verdicts.about(silentHost(), TRANSFER_STALLED, ERROR));
+      describe(
+          verdicts
+              .about(silentHost(), TRANSFER_STALLED, ERROR)
+              .means("Neither side made progress for " + evidence.timeoutSeconds() + " s."));
+    } else {
+      evidence.sides().stream()
+          .filter(side -> verdicts.hasError(WC_RETRY_EXCEEDED, side))
+          .findFirst()
+          .ifPresent(side -> describe(verdicts.about(side.host(), WC_RETRY_EXCEEDED, ERROR)));
     }
-    for (Probe probe : evidence.probes()) {
-      probe.failures().forEach(failure -> addProbeFailure(probe, failure));
+    // Once the path has broken, that a new connection fails adds no fault of its own.
+    if (!brokeMidway()) {
+      for (Probe probe : evidence.probes()) {
+        probe.failures().forEach(failure -> addProbeFailure(probe, failure));
+      }
     }
     sizeDecides();
   }
 
+  private boolean brokeMidway() {
+    return connected() && evidence.probes().stream().limit(1).anyMatch(Stall::lost);
+  }
+
   private void describe(Draft stalled) {
-    stalled.means("Neither side made progress for " + evidence.timeoutSeconds() + " s.");
     for (Side side : evidence.sides()) {
       Activity activity = side.activity();
       Failure failure = side.failure();
@@ -64,18 +80,36 @@ record Stall(Evidence evidence, Verdicts verdicts) {
         stalled.seen(Failures.seen(side.host(), failure));
       }
     }
-    evidence
-        .probes()
-        .forEach(
-            probe ->
-                stalled.seen(
-                    "afterwards, " + name(probe) + (probe.passed() ? " passed" : " failed")));
+    for (Probe probe : evidence.probes()) {
+      stalled.seen("afterwards, " + name(probe) + (probe.passed() ? " passed" : " failed"));
+    }
+    if (brokeMidway()) {
+      stalled
+          .cause(
+              "The path broke during the test: data passed at first, and now even a new connection fails.")
+          .fix(
+              "Look for what changed: a link that went down, a route, or a firewall or switch rule (RoCE uses UDP port 4791).");
+    }
   }
 
-  /** The host that does not acknowledge, if just one side has sends outstanding. */
+  /** The one host that did not get what was sent to it, or else that did not acknowledge. */
   private @Nullable String silentHost() {
-    List<Side> waiting = evidence.sides().stream().filter(Stall::hasSendsOutstanding).toList();
-    return waiting.size() == 1 ? verdicts.peerOf(waiting.get(0)).host() : null;
+    return onlySender(this::hasSendsUndelivered)
+        .or(() -> onlySender(Stall::hasSendsOutstanding))
+        .map(sender -> verdicts.peerOf(sender).host())
+        .orElse(null);
+  }
+
+  private Optional<Side> onlySender(Predicate<Side> waiting) {
+    List<Side> senders = evidence.sides().stream().filter(waiting).toList();
+    return senders.size() == 1 ? Optional.of(senders.get(0)) : Optional.empty();
+  }
+
+  /** An injected send counts as complete at once, so only the peer's count shows its loss. */
+  private boolean hasSendsUndelivered(Side side) {
+    Activity ours = side.activity();
+    Activity theirs = verdicts.peerOf(side).activity();
+    return ours != null && theirs != null && ours.sendsPosted() > theirs.receivesCompleted();
   }
 
   private static boolean hasSendsOutstanding(Side side) {

@@ -167,6 +167,20 @@ class JudgeTest {
   }
 
   @Test
+  void aPathThatBreaksMidwayIsNoFailureToConnect() {
+    server.failure = STALLED;
+    server.activity = new Activity("a receive completion", 64, 89, 89, 90, 89);
+    client.failure = STALLED;
+    client.activity = new Activity("a receive completion", 64, 90, 90, 90, 89);
+    probes = List.of(new Probe(Probe.Kind.CONNECT, 64, List.of(STALLED)));
+    assertRoot("transfer.stalled", "node1", "The path broke", "a direct connect failed");
+
+    server.failure = Failure.of(Kind.STOPPED, "stopped");
+    client.failure = entry(Kind.CQ_ERROR, 5, 12);
+    assertRoot("wc.retry-exceeded", "node1", "The path broke", "90 of 90 sends");
+  }
+
+  @Test
   void smallTransfersPassAndLargeOnesAreLost() {
     client.failure = entry(Kind.CQ_ERROR, 5, 12);
     client.activity = UNDER_WAY;

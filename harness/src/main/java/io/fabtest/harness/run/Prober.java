@@ -1,8 +1,8 @@
 package io.fabtest.harness.run;
 
+import io.fabtest.diagnosis.Finding;
 import io.fabtest.diagnosis.FindingId;
 import io.fabtest.diagnosis.Judge;
-import io.fabtest.diagnosis.Severity;
 import io.fabtest.diagnosis.evidence.Evidence;
 import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.evidence.Failure.Kind;
@@ -30,11 +30,6 @@ final class Prober {
 
   private static final int RETRY_EXCEEDED = 12;
   private static final String RXM = ";ofi_rxm";
-  private static final List<String> SETTLING =
-      List.of(FindingId.RXM_EAGER_MISMATCH.id(), FindingId.CM_REJECTED_NO_LISTENER.id());
-  private static final List<Flag> KEPT =
-      List.of(
-          Flag.ENDPOINT, Flag.FABRIC, Flag.DOMAIN, Flag.SOURCE, Flag.SOURCE_PORT, Flag.DEST_PORT);
 
   private final Crew crew;
   private final List<Member> members;
@@ -56,9 +51,10 @@ final class Prober {
       return List.of();
     }
     String provider = server.selection().provider();
-    Options options = stalled.options().only(KEPT::contains);
+    Options options = stalled.options().only(DeadEnds.CONNECTING::contains);
+    boolean connects = provider.endsWith(RXM) || options.is(Flag.ENDPOINT, "msg");
     boolean going =
-        !provider.endsWith(RXM)
+        !connects
             || passes(
                 Probe.Kind.CONNECT,
                 provider.replace(RXM, ""),
@@ -82,15 +78,11 @@ final class Prober {
     return probe.passed() && bout.leftWorkersIdle();
   }
 
-  /** Whether the logs show that the peer answered, and why it said no. */
+  /** Whether the logs and the hosts' facts already say why no connection came about. */
   private static boolean isSettled(Evidence unprobed) {
-    return Judge.findings(unprobed).stream()
-        .filter(finding -> finding.severity() == Severity.ERROR)
-        .anyMatch(
-            finding ->
-                SETTLING.contains(finding.id())
-                    || (finding.id().equals(FindingId.CM_REJECTED_CONSUMER.id())
-                        && finding.causedBy() != null));
+    List<Finding> findings = Judge.findings(unprobed);
+    return DeadEnds.bars(findings)
+        || findings.get(0).id().equals(FindingId.CM_REJECTED_NO_LISTENER.id());
   }
 
   private static boolean isSilence(Failure failure) {

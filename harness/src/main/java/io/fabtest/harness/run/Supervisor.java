@@ -33,6 +33,7 @@ public final class Supervisor implements AutoCloseable {
 
   private final Site site;
   private final Crew crew;
+  private final DeadEnds deadEnds = new DeadEnds();
   private final Set<String> providersThatRan = new HashSet<>();
   private final Map<String, List<Finding>> unavailable = new LinkedHashMap<>();
   private final Set<Finding> unexpectedPasses = new LinkedHashSet<>();
@@ -60,7 +61,10 @@ public final class Supervisor implements AutoCloseable {
     long start = System.currentTimeMillis();
     String provider = planned.provider();
     Optional<Verdict> settled =
-        new Ruling(planned, List.of()).beforehand().or(() -> lost(provider));
+        new Ruling(planned, List.of())
+            .beforehand()
+            .or(() -> lost(provider))
+            .or(() -> deadEnds.ahead(planned));
     if (settled.isPresent()) {
       return notRun(planned, start, settled.get());
     }
@@ -93,6 +97,7 @@ public final class Supervisor implements AutoCloseable {
       crew.close();
     }
     Verdict ruled = ruling.on(verdict, bout.measurements);
+    deadEnds.learn(planned, ruled);
     ruled.findings().stream()
         .filter(finding -> finding.id().equals(FindingId.CASE_UNEXPECTED_PASS.id()))
         .forEach(unexpectedPasses::add);

@@ -5,6 +5,7 @@ import io.fabtest.diagnosis.evidence.Role;
 import io.fabtest.diagnosis.host.HostFacts;
 import io.fabtest.ofi.Info;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Agrees with the peer on a device and address for each side that can reach the other. */
 final class Pairing {
@@ -21,9 +22,9 @@ final class Pairing {
   }
 
   Info choose(List<Info> offers, HostFacts host) {
-    List<Candidate> ours = Candidate.of(offers, host);
+    List<Candidate> ours = offers.stream().map(new Surroundings(host)::candidate).toList();
     if (neighbour == Neighbour.NONE) {
-      return offers.get(Route.best(ours, ours, true).orElseThrow().server());
+      return offers.get(Route.best(ours, ours, true).map(Route::server).orElse(0));
     }
     if (role == Role.SERVER) {
       peer.tell(new Candidates(ours));
@@ -36,9 +37,16 @@ final class Pairing {
                 () ->
                     new EndOfCase(
                         Failure.Kind.NO_ROUTE,
-                        "none of this host's addresses %s can reach the server's %s"
-                            .formatted(ours, theirs)));
+                        "the client (%s) has no address that can reach the server (%s)"
+                            .formatted(names(ours), names(theirs))));
     peer.tell(route.server());
     return offers.get(route.client());
+  }
+
+  private static String names(List<Candidate> candidates) {
+    return candidates.stream()
+        .map(Candidate::toString)
+        .distinct()
+        .collect(Collectors.joining(", "));
   }
 }

@@ -1,9 +1,9 @@
 package io.fabtest.harness.worker;
 
+import java.net.Inet6Address;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A pair of candidates, by their places in the server's list and the client's. */
 record Route(int server, int client) {
@@ -18,10 +18,8 @@ record Route(int server, int client) {
     PERHAPS_ROUTED,
     /** shm, or InfiniBand without IP. */
     SAME_FABRIC,
-    /** Link-local addresses, or RoCE with none. Trying shows how the provider fails. */
+    /** An IP address on one side only, or fabrics of two names. Trying shows what happens. */
     UNKNOWN,
-    /** Only one side has an IP address. */
-    UNLIKE,
     NONE
   }
 
@@ -52,16 +50,17 @@ record Route(int server, int client) {
         .toList();
   }
 
+  private static boolean isLinkLocal(Candidate candidate) {
+    return candidate.address() instanceof Inet6Address ip && ip.isLinkLocalAddress();
+  }
+
   private static Reach reach(Candidate server, Candidate client, boolean sameStack) {
+    if (server.needsIp() || client.needsIp()) {
+      return Reach.NONE;
+    }
     if (!server.hasIp() || !client.hasIp()) {
-      // RoCE ports give their fabric the same name as InfiniBand's default, but need IP.
-      boolean alike =
-          server.hasIp() == client.hasIp()
-              && server.fabric().equals(client.fabric())
-              && Stream.of(server, client).noneMatch(side -> side.linkLayer().equals("Ethernet"));
-      return alike
-          ? Reach.SAME_FABRIC
-          : server.hasIp() == client.hasIp() ? Reach.UNKNOWN : Reach.UNLIKE;
+      boolean alike = server.hasIp() == client.hasIp() && server.fabric().equals(client.fabric());
+      return alike ? Reach.SAME_FABRIC : Reach.UNKNOWN;
     }
     if (server.ip().length() != client.ip().length()) {
       return Reach.NONE;
@@ -73,8 +72,9 @@ record Route(int server, int client) {
       // On two hosts this is a private bridge, such as docker0.
       return sameStack ? Reach.SAME_ADDRESS : Reach.NONE;
     }
-    if (server.address().isLinkLocalAddress() || client.address().isLinkLocalAddress()) {
-      return Reach.UNKNOWN;
+    if (isLinkLocal(server) || isLinkLocal(client)) {
+      // Such a name carries an interface's number, which means nothing on another host.
+      return Reach.NONE;
     }
     if (client.sharesSubnetWith(server)) {
       return Reach.SAME_SUBNET;
