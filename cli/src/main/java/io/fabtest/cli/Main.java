@@ -53,6 +53,7 @@ public final class Main {
     commands.put("info", InfoCommand::new);
     commands.put("doctor", DoctorCommand::new);
     commands.put("explain", ExplainCommand::new);
+    commands.put("sweep", SweepCommand::spec);
     commands.put("report", ReportCommand::new);
     commands.put("compare", CompareCommand::new);
     return commands;

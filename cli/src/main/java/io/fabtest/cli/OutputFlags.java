@@ -4,6 +4,7 @@ import io.fabtest.harness.result.RunResult;
 import io.fabtest.reports.ConsoleReport;
 import io.fabtest.reports.ResultsFolder;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -27,6 +28,11 @@ final class OutputFlags {
 
   ResultsFolder folder() {
     return ResultsFolder.create(out, overwrite);
+  }
+
+  /** The folder named by --out, unless what it holds is to be replaced. */
+  Optional<Path> kept() {
+    return Optional.ofNullable(overwrite ? null : out);
   }
 
   ConsoleReport console(CommandLine cli) {

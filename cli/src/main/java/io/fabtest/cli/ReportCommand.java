@@ -1,6 +1,7 @@
 package io.fabtest.cli;
 
 import io.fabtest.harness.result.RunResult;
+import io.fabtest.harness.sweep.Sweep;
 import io.fabtest.reports.ConsoleReport;
 import io.fabtest.reports.ResultsFolder;
 import java.io.PrintWriter;
@@ -34,9 +35,14 @@ final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     RunResult run = ResultsFolder.read(saved);
+    ResultsFolder folder = ResultsFolder.of(saved);
+    if (run.sweep() != null
+        && run.state() == RunResult.State.RUNNING
+        && Sweep.isIn(folder.path())) {
+      run = Sweep.soFar(folder.path());
+    }
     PrintWriter out = spec.commandLine().getOut();
     new ConsoleReport(out, false).summary(run);
-    ResultsFolder folder = ResultsFolder.of(saved);
     Path main = folder.writeReports(run, !noReport);
     out.println("Report: " + (noReport ? folder.path() : main));
     return ExitCode.OK;

@@ -43,6 +43,7 @@ public enum FindingId {
   HOST_UNREACHABLE("host.unreachable"),
   HOST_VERSION_DIFFERS("host.version-differs"),
   HOSTS_DIFFER("hosts.differ"),
+  HOSTS_ODD_ONE("hosts.odd-one"),
   LIBRARY_MISSING("library.missing"),
   MR_FAILED("mr.failed"),
   MR_GPU("mr.gpu"),

@@ -101,7 +101,10 @@ final class Cases {
 
   /** Says so if the run did not reach its end. */
   static Optional<String> cutShort(RunResult run) {
-    String done = " after " + run.cases().size() + " of " + Text.plural(run.planned(), "case");
+    String done =
+        run.sweep() != null
+            ? " after " + Text.plural(Sweeps.tested(run.sweep()), "pair")
+            : " after " + run.cases().size() + " of " + Text.plural(run.planned(), "case");
     return switch (run.state()) {
       case FINISHED -> Optional.empty();
       case INTERRUPTED -> Optional.of("The run was interrupted" + done + ".");

@@ -8,6 +8,7 @@ import io.fabtest.harness.result.Measurement;
 import io.fabtest.harness.result.RunListener;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.result.Status;
+import io.fabtest.harness.sweep.SweepListener;
 import io.fabtest.reports.Screen.Style;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
@@ -15,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a run as it goes: live progress on a terminal, plain lines in a pipe. */
@@ -92,7 +94,16 @@ public final class ConsoleReport implements RunListener {
 
   /** Ends the report with the result table, the run's findings and how to repeat each failure. */
   public synchronized void summary(RunResult run) {
-    ConsoleSummary.print(run, screen);
+    if (run.sweep() == null) {
+      ConsoleSummary.print(run, screen);
+    } else {
+      SweepConsole.print(run, run.sweep(), screen);
+    }
+  }
+
+  /** Follows a sweep, and hands its snapshots to {@code save}. */
+  public SweepListener following(Consumer<RunResult> save) {
+    return new SweepConsole(screen, save);
   }
 
   private void progress(String line) {

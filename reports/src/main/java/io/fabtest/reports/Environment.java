@@ -25,11 +25,14 @@ final class Environment {
 
   static Map<String, String> of(RunResult run) {
     Environment environment = new Environment();
-    for (CaseResult result : run.cases()) {
+    // A sweep has too many hosts to list one by one, and none of them is the server.
+    List<CaseResult> cases = run.sweep() == null ? run.cases() : List.of();
+    for (CaseResult result : cases) {
       result.evidence().sides().forEach(s -> environment.add(Text.name(s.role()), s.host()));
     }
-    run.hosts().forEach(environment::addHost);
-    for (CaseResult result : run.cases()) {
+    run.hosts()
+        .forEach(host -> environment.addHost(run.sweep() == null ? host.name() : "hosts'", host));
+    for (CaseResult result : cases) {
       result.evidence().sides().forEach(side -> environment.addSide(result.provider(), side));
     }
     environment.add("fabtest", run.version());
@@ -56,8 +59,7 @@ final class Environment {
         .toList();
   }
 
-  private void addHost(Host host) {
-    String name = host.name();
+  private void addHost(String name, Host host) {
     Library library = host.library();
     if (library != null) {
       add(name + " libfabric", library.version() + " (" + library.path() + ")");

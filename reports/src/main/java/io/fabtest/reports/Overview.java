@@ -35,10 +35,14 @@ final class Overview {
   /** The HTML of each widget, in order. */
   List<String> widgets() {
     List<String> widgets = new ArrayList<>();
-    if (!run.findings().isEmpty() || Cases.cutShort(run).isPresent()) {
+    if (run.sweep() == null && (!run.findings().isEmpty() || Cases.cutShort(run).isPresent())) {
       widgets.add(widget("About this run", aboutTheRun()));
     }
-    if (!run.cases().isEmpty()) {
+    if (run.sweep() != null) {
+      new SweepOverview(run, run.sweep(), link)
+          .sections()
+          .forEach((title, body) -> widgets.add(widget(title, body)));
+    } else if (!run.cases().isEmpty()) {
       widgets.add(widget("Providers", providers()));
     }
     List<CaseResult> measured =

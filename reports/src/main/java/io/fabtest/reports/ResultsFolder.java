@@ -69,6 +69,13 @@ public final class ResultsFolder {
     return new ResultsFolder(dirOrFile.toAbsolutePath().resolveSibling(""), false);
   }
 
+  /** The folder of an unfinished run, to go on with it. */
+  public static ResultsFolder reopen(Path folder) {
+    ResultsFolder reopened = new ResultsFolder(folder, true);
+    reopened.claimed = true;
+    return reopened;
+  }
+
   /** The run saved in a folder, or in a results.json under any name. */
   public static RunResult read(Path dirOrFile) {
     return ResultsFile.read(Files.isDirectory(dirOrFile) ? dirOrFile.resolve(RESULTS) : dirOrFile);
@@ -108,7 +115,7 @@ public final class ResultsFolder {
   public synchronized Path writeReports(RunResult run, boolean html) {
     Disk.write(path.resolve(JUNIT), out -> JunitXml.write(run, out));
     Disk.write(path.resolve(CSV), out -> Csv.write(run.cases(), out));
-    List<RunResult> earlier = html ? History.before(run, path) : List.of();
+    List<RunResult> earlier = html && run.sweep() == null ? History.before(run, path) : List.of();
     Disk.delete(path.resolve(ALLURE));
     AllureResults.write(run, earlier, path.resolve(ALLURE));
     if (!html) {

@@ -23,6 +23,7 @@
   </script>
   <#list jsUrls as url><script nonce="${reportUuid}" src="${url}"></script></#list>
   <script nonce="${reportUuid}"><#include "${uplot}/uPlot.iife.min.js" parse=false></script>
+  <script nonce="${reportUuid}"><#include "heatmap.js" parse=false></script>
   <script nonce="${reportUuid}"><#include "report.js" parse=false></script>
 </body>
 </html>

@@ -14,6 +14,8 @@ import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.Host;
 import io.fabtest.harness.result.Measurement;
 import io.fabtest.harness.result.RunResult;
+import io.fabtest.harness.result.Suspect;
+import io.fabtest.harness.result.SweepResult;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
@@ -33,14 +35,19 @@ class SchemaTest {
 
   @Test
   void schemaNamesEveryField() {
-    Map.of(
-            "", RunResult.class,
-            "/$defs/case", CaseResult.class,
-            "/$defs/measurement", Measurement.class,
-            "/$defs/finding", Finding.class,
-            "/$defs/host", Host.class,
-            "/$defs/evidence", Evidence.class,
-            "/$defs/side", Side.class)
+    Map.<String, Class<?>>ofEntries(
+            Map.entry("", RunResult.class),
+            Map.entry("/$defs/case", CaseResult.class),
+            Map.entry("/$defs/measurement", Measurement.class),
+            Map.entry("/$defs/finding", Finding.class),
+            Map.entry("/$defs/host", Host.class),
+            Map.entry("/$defs/evidence", Evidence.class),
+            Map.entry("/$defs/side", Side.class),
+            Map.entry("/$defs/suspect", Suspect.class),
+            Map.entry("/$defs/sweep", SweepResult.class),
+            Map.entry("/$defs/rail", SweepResult.Rail.class),
+            Map.entry("/$defs/grid", SweepResult.Grid.class),
+            Map.entry("/$defs/badPair", SweepResult.BadPair.class))
         .forEach(
             (pointer, shape) ->
                 assertThat(document.at(pointer + "/properties").fieldNames())

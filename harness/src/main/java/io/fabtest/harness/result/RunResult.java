@@ -2,6 +2,7 @@ package io.fabtest.harness.result;
 
 import io.fabtest.diagnosis.Finding;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The whole of results.json.
@@ -9,6 +10,7 @@ import java.util.List;
  * @param version the fabtest that wrote it
  * @param planned how many cases the run meant to run; more than {@code cases} if it was cut short
  * @param findings those about the run as a whole
+ * @param suspects the hosts that a sweep accuses, the worst first; null for any other run
  */
 public record RunResult(
     int format,
@@ -20,7 +22,9 @@ public record RunResult(
     int planned,
     List<Host> hosts,
     List<Finding> findings,
-    List<CaseResult> cases) {
+    List<CaseResult> cases,
+    @Nullable List<Suspect> suspects,
+    @Nullable SweepResult sweep) {
 
   public static final int FORMAT = 1;
 
@@ -29,6 +33,33 @@ public record RunResult(
     RUNNING,
     INTERRUPTED,
     FINISHED
+  }
+
+  /** A run that is not a sweep. */
+  public RunResult(
+      int format,
+      String version,
+      String command,
+      State state,
+      long startMillis,
+      long durationMillis,
+      int planned,
+      List<Host> hosts,
+      List<Finding> findings,
+      List<CaseResult> cases) {
+    this(
+        format,
+        version,
+        command,
+        state,
+        startMillis,
+        durationMillis,
+        planned,
+        hosts,
+        findings,
+        cases,
+        null,
+        null);
   }
 
   public long count(Status status) {

@@ -54,7 +54,9 @@ final class Bout {
               role,
               test,
               provider,
-              options.only(flag -> role == Role.SERVER || flag != Flag.SOURCE)));
+              options
+                  .only(flag -> role == Role.SERVER || flag != Flag.SOURCE)
+                  .overriddenBy(side.member.own)));
     }
     listenUntil(() -> allEnded() || hasFailure() || quiet.isPast(timeoutSeconds));
     boolean stalled = !allEnded() && !hasFailure();

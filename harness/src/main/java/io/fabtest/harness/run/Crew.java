@@ -51,6 +51,22 @@ final class Crew implements AutoCloseable {
     members.values().forEach(member -> member.hear(word));
   }
 
+  /** Takes in a member that was started with {@code env}, and that another crew has released. */
+  void adopt(Member member, Role role, Map<String, String> env) {
+    defaults = env;
+    member.role = role;
+    members.put(role, member);
+    Objects.requireNonNull(member.worker).reportTo(inbox);
+  }
+
+  /** Gives up the members, whose workers live on. */
+  List<Member> release() {
+    List<Member> released = List.copyOf(members.values());
+    members.clear();
+    released.forEach(member -> Objects.requireNonNull(member.worker).reportTo(null));
+    return released;
+  }
+
   List<Host> hosts() {
     return List.copyOf(hosts.values());
   }

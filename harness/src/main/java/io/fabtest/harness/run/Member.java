@@ -5,6 +5,7 @@ import io.fabtest.diagnosis.evidence.Failure.Kind;
 import io.fabtest.diagnosis.evidence.Role;
 import io.fabtest.harness.Version;
 import io.fabtest.harness.Words;
+import io.fabtest.harness.option.Options;
 import io.fabtest.harness.wire.Frame;
 import java.io.IOException;
 import java.util.List;
@@ -21,12 +22,15 @@ final class Member {
 
   private static final int LONGEST_START_SECONDS = 120;
 
-  final Role role;
+  Role role;
   final Seat seat;
 
   @Nullable Worker worker;
   Frame.@Nullable Ready ready;
   @Nullable Failure failure;
+
+  /** The options that only this side gets. */
+  Options own = Options.NONE;
 
   private final int timeoutSeconds;
   private final Stopwatch age = new Stopwatch();

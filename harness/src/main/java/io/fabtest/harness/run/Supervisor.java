@@ -39,8 +39,12 @@ public final class Supervisor implements AutoCloseable {
   private final Set<Finding> unexpectedPasses = new LinkedHashSet<>();
 
   public Supervisor(Site site) {
+    this(site, new Crew(site));
+  }
+
+  Supervisor(Site site, Crew crew) {
     this.site = site;
-    this.crew = new Crew(site);
+    this.crew = crew;
   }
 
   /** verbs where the hosts have an RDMA device; otherwise tcp, and on one host, shm. */

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The supervisor's end of a worker: a launched shell, and the frames that pass through it. */
 final class Worker {
@@ -30,13 +31,16 @@ final class Worker {
   private final List<String> shell;
   private final Process process;
   private volatile long pid;
+  private @Nullable Inbox inbox;
+  private boolean gone;
 
   Worker(Site site, Seat seat, Map<String, String> defaults, Inbox inbox) throws IOException {
     this.seat = seat;
+    this.inbox = inbox;
     shell = seat.shell(site.timeoutSeconds());
     script = new WorkerScript(site, seat);
     process = new ProcessBuilder(shell).start();
-    Consumer<Frame> sink = frame -> inbox.add(this, frame);
+    Consumer<Frame> sink = this::report;
     CompletableFuture<?> drained =
         CompletableFuture.allOf(
             read(process.getInputStream(), sink), read(process.getErrorStream(), sink));
@@ -45,12 +49,20 @@ final class Worker {
         process
             .onExit()
             .thenCompose(exited -> drained.orTimeout(DRAIN_MILLIS, TimeUnit.MILLISECONDS))
-            .whenComplete((done, late) -> inbox.add(this, null));
+            .whenComplete((done, late) -> report(null));
     write(process.getOutputStream(), script.start(defaults));
   }
 
   void send(Frame frame) {
     write(process.getOutputStream(), Wire.encode(frame));
+  }
+
+  /** Changes who hears it; with null nobody does. Each new listener hears of its exit. */
+  synchronized void reportTo(@Nullable Inbox listener) {
+    inbox = listener;
+    if (gone) {
+      report(null);
+    }
   }
 
   boolean isLaunched() {
@@ -78,6 +90,13 @@ final class Worker {
       killByPid();
     }
     destroy(process);
+  }
+
+  private synchronized void report(@Nullable Frame frame) {
+    gone |= frame == null;
+    if (inbox != null) {
+      inbox.add(this, frame);
+    }
   }
 
   private void killByPid() {

@@ -47,7 +47,8 @@ public sealed interface Frame {
       @Nullable Library library,
       @Nullable Failure failure,
       HostFacts facts,
-      Map<String, String> env)
+      Map<String, String> env,
+      String kernelId)
       implements Frame {}
 
   /** The worker is alive. Its progress is a number that changes whenever the case moves on. */

@@ -64,7 +64,13 @@ public final class WorkerMain {
       Failure failure =
           Failure.of(kind, String.valueOf(missing.getMessage()).lines().findFirst().orElse(""));
       uplink.send(
-          new Frame.Ready(java, null, failure, facts.join(), Environment.fabricVariables()));
+          new Frame.Ready(
+              java,
+              null,
+              failure,
+              facts.join(),
+              Environment.fabricVariables(),
+              Environment.kernelId()));
       return;
     }
     uplink.send(
@@ -73,7 +79,8 @@ public final class WorkerMain {
             Environment.describe(libfabric),
             null,
             facts.join(),
-            Environment.fabricVariables()));
+            Environment.fabricVariables(),
+            Environment.kernelId()));
     while (true) {
       cases.take().run(libfabric, catalog, facts.join());
       uplink.send(new Frame.Idle());

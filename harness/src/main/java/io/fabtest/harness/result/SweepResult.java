@@ -1,0 +1,65 @@
+package io.fabtest.harness.result;
+
+import io.fabtest.diagnosis.Finding;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a sweep measured.
+ *
+ * @param hosts in the order of the grids' rows and columns
+ * @param bandwidthCase the test and options that measured bandwidth
+ * @param badPairs the worst of the {@code badPairCount} pairs that no suspect explains
+ */
+public record SweepResult(
+    String provider,
+    List<String> hosts,
+    String bandwidthCase,
+    String latencyCase,
+    boolean quick,
+    List<Rail> rails,
+    long badPairCount,
+    List<BadPair> badPairs) {
+
+  /** In a grid, a pair that was not measured. */
+  public static final float UNTRIED = 0;
+
+  /** In a grid, a pair whose test failed. */
+  public static final float FAILED = -1;
+
+  /**
+   * The NICs, one a host, that were tested against each other.
+   *
+   * @param nics the name of each host's NIC
+   * @param measured how many pairs have figures
+   * @param recovered how many of those failed at first
+   * @param retests how many tests were repeats
+   */
+  public record Rail(
+      String name,
+      Map<String, String> nics,
+      long measured,
+      long failed,
+      long recovered,
+      long retests,
+      Grid mbPerSec,
+      Grid usec) {}
+
+  /**
+   * One figure for every pair of a rail.
+   *
+   * @param threshold the multiple of the best that was asked for as the limit
+   * @param limit the figure past which a pair is slow, widened by the noise that repeats showed
+   * @param rows row i holds host i's figures with hosts 0 to i - 1
+   */
+  public record Grid(
+      double best, double median, double threshold, double limit, List<List<Float>> rows) {}
+
+  /** Two hosts that do badly with each other, and well with others. */
+  public record BadPair(String rail, List<String> hosts, String reason, List<Finding> findings) {
+    /** The name of its case. */
+    public String name() {
+      return String.join(" with ", hosts) + " on " + rail;
+    }
+  }
+}

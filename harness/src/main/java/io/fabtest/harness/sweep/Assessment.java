@@ -1,0 +1,163 @@
+package io.fabtest.harness.sweep;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/**
+ * Judges one rail as it stands: which NICs and pairs are proven bad, and which retests would settle
+ * the rest. A bad NIC holds back every pair that it is in, so one good retest clears a NIC.
+ */
+final class Assessment {
+  private static final int WITNESSES = 3;
+  private static final int FEWEST_WITNESSES = 2;
+
+  /** The most by which noise widens a limit beyond the noise itself. */
+  private static final double WIDEST_MARGIN = 0.5;
+
+  /** The bad NICs, each with the pairs that show it. */
+  final Map<Integer, List<Pair>> badNics = new TreeMap<>();
+
+  final List<Pair> badPairs = new ArrayList<>();
+  final Set<Pair> wanted = new LinkedHashSet<>();
+
+  private final Scores scores;
+  private final List<Integer> in;
+  private final double minBandwidth;
+  private final double minLatency;
+  private final int[] good;
+  private final int[] bad;
+  private final BitSet cleared = new BitSet();
+  private final BitSet doubtful = new BitSet();
+
+  Assessment(Ledger.Sheet sheet, Survey survey) {
+    scores = sheet.scores;
+    in = sheet.members.stream().filter(sheet::isIn).toList();
+    minBandwidth = limit(Metric.BANDWIDTH, survey.plan());
+    minLatency = limit(Metric.LATENCY, survey.plan());
+    good = new int[survey.size()];
+    bad = new int[survey.size()];
+    pairs().forEach(this::count);
+    in.forEach(this::judgeNic);
+    pairs().filter(pair -> !isGood(pair) && !isExplained(pair)).forEach(this::judgePair);
+    blameTheIsolated();
+  }
+
+  /** The merit below which a pair is slow. */
+  double limit(Metric metric) {
+    return metric == Metric.BANDWIDTH ? minBandwidth : minLatency;
+  }
+
+  /** The share of the limit that a pair reaches, in its worse metric. */
+  double standing(Pair pair) {
+    return standing(column -> column.merit(pair));
+  }
+
+  /** The best pair in each metric, of NICs that are not in doubt if there is one. */
+  List<Pair> controls() {
+    return Stream.of(Metric.values())
+        .flatMap(
+            metric ->
+                pairs()
+                    .filter(scores::works)
+                    .max(
+                        Comparator.comparing((Pair pair) -> !isExplained(pair))
+                            .thenComparingDouble(scores.of(metric)::bestMerit))
+                    .stream())
+        .distinct()
+        .toList();
+  }
+
+  /** With steady figures this is the threshold. Noise lowers it, and again as a margin. */
+  private double limit(Metric metric, SweepPlan plan) {
+    double steadiness = scores.of(metric).steadiness();
+    double allowance = steadiness * Math.max(steadiness, WIDEST_MARGIN);
+    return scores.of(metric).best() * metric.threshold(plan) * allowance;
+  }
+
+  private Stream<Pair> pairs() {
+    return Pair.among(in.size())
+        .map(places -> new Pair(in.get(places.low()), in.get(places.high())))
+        .filter(scores::wasTried);
+  }
+
+  private double standing(ToDoubleFunction<Scores.Column> merit) {
+    double bandwidth = merit.applyAsDouble(scores.of(Metric.BANDWIDTH));
+    double latency = merit.applyAsDouble(scores.of(Metric.LATENCY));
+    return bandwidth == 0 ? 0 : Math.min(bandwidth / minBandwidth, latency / minLatency);
+  }
+
+  private boolean isGood(Pair pair) {
+    return standing(pair) >= 1;
+  }
+
+  private boolean isExplained(Pair pair) {
+    return doubtful.get(pair.low()) || doubtful.get(pair.high());
+  }
+
+  private void count(Pair pair) {
+    boolean isGood = isGood(pair);
+    pair.ends().forEach(host -> (isGood ? good : bad)[host]++);
+    if (isGood && scores.wasRetested(pair)) {
+      pair.ends().forEach(cleared::set);
+    }
+  }
+
+  private void judgeNic(int host) {
+    if (cleared.get(host) || bad[host] < (good[host] == 0 ? 1 : 2)) {
+      return;
+    }
+    List<Pair> witnessed = bestChances(host);
+    if (witnessed.size() >= FEWEST_WITNESSES) {
+      doubtful.set(host);
+      witnessed.stream()
+          .filter(pair -> !scores.isSettled(pair))
+          .findFirst()
+          .ifPresentOrElse(wanted::add, () -> badNics.put(host, witnessed));
+    }
+  }
+
+  /** The host's most promising pairs with partners that do well with someone else. */
+  private List<Pair> bestChances(int host) {
+    return in.stream()
+        .filter(other -> other != host && good[other] > (isGood(Pair.of(host, other)) ? 1 : 0))
+        .map(other -> Pair.of(host, other))
+        .sorted(Comparator.comparingDouble(pair -> -promise(pair)))
+        .limit(WITNESSES)
+        .toList();
+  }
+
+  /** Retests do not change it, so the same witnesses are heard to the end. */
+  private double promise(Pair pair) {
+    double first = standing(column -> column.firstMerit(pair));
+    return first > 0 || scores.everFailed(pair) ? first : 1;
+  }
+
+  private void judgePair(Pair pair) {
+    (scores.isSettled(pair) ? badPairs : wanted).add(pair);
+  }
+
+  /** A NIC that does well with a few is still at fault if it does badly with two in three. */
+  private void blameTheIsolated() {
+    Map<Integer, List<Pair>> byHost = new TreeMap<>();
+    for (Pair pair : badPairs) {
+      pair.ends().forEach(host -> byHost.computeIfAbsent(host, h -> new ArrayList<>()).add(pair));
+    }
+    byHost.forEach(
+        (host, pairs) -> {
+          if (good[host] > 0
+              && pairs.size() >= WITNESSES
+              && 3 * pairs.size() > 2 * (in.size() - 1)) {
+            badNics.put(host, pairs.subList(0, WITNESSES));
+          }
+        });
+    badPairs.removeIf(pair -> pair.ends().anyMatch(badNics::containsKey));
+  }
+}

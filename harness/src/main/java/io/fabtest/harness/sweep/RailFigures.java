@@ -1,0 +1,57 @@
+package io.fabtest.harness.sweep;
+
+import io.fabtest.harness.result.SweepResult;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A rail's scores, as results.json stores them. */
+final class RailFigures {
+  private RailFigures() {}
+
+  static SweepResult.Rail of(Ledger.Sheet sheet, Assessment assessment, Survey survey) {
+    Scores scores = sheet.scores;
+    long measured = Pair.among(survey.size()).filter(scores::works).count();
+    return new SweepResult.Rail(
+        sheet.rail.name(),
+        sheet.rail.nics(),
+        measured,
+        Pair.among(survey.size()).filter(scores::wasTried).count() - measured,
+        Pair.among(survey.size()).filter(scores::works).filter(scores::everFailed).count(),
+        scores.retests(),
+        grid(Metric.BANDWIDTH, scores, assessment, survey),
+        grid(Metric.LATENCY, scores, assessment, survey));
+  }
+
+  private static SweepResult.Grid grid(
+      Metric metric, Scores scores, Assessment assessment, Survey survey) {
+    Scores.Column column = scores.of(metric);
+    double[] sorted =
+        Pair.among(survey.size())
+            .filter(scores::works)
+            .mapToDouble(column::merit)
+            .sorted()
+            .toArray();
+    // With four digits there are few different figures, and a large grid shares them.
+    Map<Float, Float> shared = new HashMap<>();
+    List<List<Float>> rows = new ArrayList<>();
+    for (int high = 0; high < survey.size(); high++) {
+      List<Float> row = new ArrayList<>(high);
+      for (int low = 0; low < high; low++) {
+        Pair pair = new Pair(low, high);
+        float none = scores.wasTried(pair) ? SweepResult.FAILED : SweepResult.UNTRIED;
+        float figure = scores.works(pair) ? (float) metric.figure(column.merit(pair)) : none;
+        row.add(shared.computeIfAbsent(figure, Function.identity()));
+      }
+      rows.add(row);
+    }
+    return new SweepResult.Grid(
+        metric.figure(column.best()),
+        sorted.length == 0 ? 0 : metric.figure(sorted[sorted.length / 2]),
+        metric.figure(metric.threshold(survey.plan())),
+        metric.figure(assessment.limit(metric)),
+        rows);
+  }
+}

@@ -1,0 +1,15 @@
+package io.fabtest.harness.sweep;
+
+import io.fabtest.harness.result.RunResult;
+
+/** Follows a sweep as it goes. Calls come from one thread. */
+public interface SweepListener {
+  /** What the sweep is doing now, such as "eth0: round 3 of 7". */
+  default void progress(String doing) {}
+
+  /** Something worth keeping on the screen, such as a pair that failed. */
+  default void news(String line) {}
+
+  /** The results so far: at the start, and then as often as takes a twentieth of the time. */
+  default void snapshot(RunResult soFar) {}
+}

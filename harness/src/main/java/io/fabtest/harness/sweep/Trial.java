@@ -1,0 +1,13 @@
+package io.fabtest.harness.sweep;
+
+/** One test of one pair, on the rail with this place in the survey. */
+record Trial(int rail, Pair pair, Purpose purpose, Cluster.Reading reading) {
+
+  enum Purpose {
+    SWEEP,
+    /** A repeat, with no other pair on its CPUs. A pair's retests replace its first figures. */
+    RETEST,
+    /** A retest of the best pair, which shows how much figures vary with no fault behind it. */
+    CONTROL
+  }
+}
