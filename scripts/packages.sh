@@ -94,3 +94,19 @@ require() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 \
     install --no-install-recommends "${names[@]}" </dev/null >&2 || { echo "$advice" >&2 && return 1; }
 }
+
+# Like require, for each PACKAGE:SERVICE whose daemon the tests start themselves. Debian starts a
+# service as it installs it, so those that were missing are stopped and kept from starting at boot.
+require_stopped() {
+  local pair packages_wanted=() services=() sudo=() service
+  for pair; do
+    present "${pair%:*}" || { packages_wanted+=("${pair%:*}") && services+=("${pair#*:}"); }
+  done
+  require "${packages_wanted[@]}" || return
+  ((EUID == 0)) || sudo=(sudo)
+  for service in "${services[@]}"; do
+    "${sudo[@]}" invoke-rc.d "$service" stop >&2 || true
+    "${sudo[@]}" update-rc.d "$service" disable >&2 || true
+    ! has systemctl || "${sudo[@]}" systemctl disable "$service" >&2 || true
+  done
+}

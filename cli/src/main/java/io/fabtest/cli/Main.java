@@ -3,9 +3,12 @@ package io.fabtest.cli;
 import io.fabtest.harness.UsageException;
 import io.fabtest.harness.Version;
 import io.fabtest.harness.Words;
+import io.fabtest.harness.worker.Catalog;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -20,9 +23,10 @@ import picocli.CommandLine.ParseResult;
     footer = {
       "  fabtest run",
       "  fabtest run -p \"verbs;ofi_rxm\" --server node1 --client node2",
+      "  fabtest rma_bw -p \"verbs;ofi_rxm\" [HOST]    one side by hand, for any TEST",
       "  fabtest explain job.log",
       "",
-      "'fabtest COMMAND --help' describes a command."
+      "'fabtest COMMAND --help' and 'fabtest TEST --help' say more."
     },
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
@@ -35,11 +39,29 @@ public final class Main {
   private static final Map<String, Supplier<Object>> COMMANDS = commands();
 
   public static void main(String[] args) {
-    String first = args.length == 0 ? "" : args[0];
-    // Reading a command's annotations takes time, so only the one that is named is set up.
-    CommandLine cli =
-        commandLine(COMMANDS.containsKey(first) ? Map.of(first, COMMANDS.get(first)) : COMMANDS);
-    System.exit(cli.execute(args.length == 0 ? new String[] {"--help"} : args));
+    String[] words = args.length == 0 ? new String[] {"--help"} : args.clone();
+    words[0] = words[0].equals("fi_pingpong") ? "pingpong" : words[0];
+    System.exit(commandLine(commandsFor(words)).execute(words));
+  }
+
+  /** Reading a command's annotations takes time, so only the one that is named is set up. */
+  private static Map<String, Supplier<Object>> commandsFor(String[] words) {
+    String first = words[0];
+    if (COMMANDS.containsKey(first)) {
+      return Map.of(first, COMMANDS.get(first));
+    }
+    boolean test =
+        !first.startsWith("-")
+            && (Stream.of(words).anyMatch(word -> word.startsWith("--tests-jar"))
+                || Catalog.load(List.of()).has(first));
+    return test ? Map.of(first, () -> ByHandCommand.spec(first)) : COMMANDS;
+  }
+
+  private static List<String> firstWords() {
+    return Stream.concat(
+            COMMANDS.keySet().stream(),
+            Catalog.load(List.of()).tests().stream().map(test -> test.spec().name()))
+        .toList();
   }
 
   static CommandLine commandLine() {
@@ -49,6 +71,7 @@ public final class Main {
   private static Map<String, Supplier<Object>> commands() {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
     commands.put("run", RunCommand::spec);
+    commands.put("pingpong", PingpongCommand::new);
     commands.put("list", ListCommand::new);
     commands.put("info", InfoCommand::new);
     commands.put("doctor", DoctorCommand::new);
@@ -79,7 +102,7 @@ public final class Main {
             unknownCommand
                 ? "there is no command or test named '" + args[0] + "'."
                 : error.getMessage() + ".",
-            unknownCommand ? Words.suggestion(args[0], COMMANDS.keySet()) : "",
+            unknownCommand ? Words.suggestion(args[0].replaceFirst("^fi_", ""), firstWords()) : "",
             command.getCommandSpec().qualifiedName());
     return ExitCode.USAGE;
   }

@@ -1,49 +1,14 @@
 package io.fabtest.cli;
 
-import io.fabtest.harness.result.RunResult;
-import io.fabtest.reports.ConsoleReport;
-import io.fabtest.reports.ResultsFolder;
-import java.nio.file.Path;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** The flags that say where results go. */
-final class OutputFlags {
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "Where results go; a new folder under ./fabtest-results by default.")
-  private @Nullable Path out;
-
-  @Option(names = "--overwrite", description = "Replace an earlier run in that folder.")
-  private boolean overwrite;
-
-  @Option(names = "--no-report", description = "Leave out report.html.")
-  private boolean noReport;
-
+/** Where results go, and fabtests' -m, a letter that fi_pingpong has another use for. */
+final class OutputFlags extends FolderFlags {
   @Option(names = "-m", description = "Print measurements as YAML, and all else on standard error.")
   private boolean machineReadable;
 
-  ResultsFolder folder() {
-    return ResultsFolder.create(out, overwrite);
-  }
-
-  /** The folder named by --out, unless what it holds is to be replaced. */
-  Optional<Path> kept() {
-    return Optional.ofNullable(overwrite ? null : out);
-  }
-
-  ConsoleReport console(CommandLine cli) {
-    return new ConsoleReport(cli.getOut(), machineReadable);
-  }
-
-  /** Writes the reports and names the main one. After Ctrl-C the slow one is left to 'report'. */
-  void report(RunResult run, ResultsFolder folder, CommandLine cli) {
-    boolean html = !noReport && run.state() == RunResult.State.FINISHED;
-    Path main = folder.writeReports(run, html);
-    (machineReadable ? cli.getErr() : cli.getOut())
-        .println((html ? "Report: " : "Results: ") + main);
+  @Override
+  boolean isMachineReadable() {
+    return machineReadable;
   }
 }

@@ -41,11 +41,7 @@ final class RunCommand implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Print the plan, and run nothing.")
   private boolean dryRun;
 
-  @Option(
-      names = {"-E", "-b"},
-      description = "Accepted for fabtests' sake: addresses always travel out of band.")
-  boolean outOfBand;
-
+  @Mixin SidePort acceptedForFabtestsSake = new SidePort();
   @Mixin private SiteFlags siteFlags = new SiteFlags();
   @Mixin private OutputFlags output = new OutputFlags();
   @Spec private CommandSpec spec = CommandSpec.create();

@@ -6,12 +6,16 @@ import io.fabtest.harness.Json;
 import io.fabtest.harness.result.RunResult;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Runs the built {@code bin/fabtest}, or another program, as a user would: {@code
@@ -105,6 +109,19 @@ final class Fabtest {
       return read("stdout");
     }
 
+    /** Returns once it has printed these words on standard error. */
+    Running having(String words) {
+      Instant limit = Instant.now().plus(deadline);
+      while (!read("stderr").contains(words)) {
+        if (!process.isAlive() || Instant.now().isAfter(limit)) {
+          close();
+          throw new AssertionError("no '" + words + "' in " + stdout() + read("stderr"));
+        }
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+      }
+      return this;
+    }
+
     Outcome await() {
       process
           .onExit()
@@ -154,6 +171,14 @@ final class Fabtest {
   private String read(String stream) {
     try {
       return new String(Files.readAllBytes(folder.resolve(stream)), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static int freePort() {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

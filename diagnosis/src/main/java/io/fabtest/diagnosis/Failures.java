@@ -1,6 +1,8 @@
 package io.fabtest.diagnosis;
 
 import static io.fabtest.diagnosis.FindingId.*;
+import static io.fabtest.diagnosis.FindingId.OOB_LOST;
+import static io.fabtest.diagnosis.FindingId.OOB_REFUSED;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabtest.diagnosis.decode.Decoded;
@@ -34,6 +36,8 @@ final class Failures {
       case FABTEST_MISSING -> plain(HOST_FABTEST_MISSING);
       case JAVA_MISSING -> plain(HOST_JAVA_MISSING);
       case VERSION_DIFFERS -> plain(HOST_VERSION_DIFFERS);
+      case NO_PEER -> plain(OOB_REFUSED);
+      case PEER_LOST -> plain(OOB_LOST);
       case LIBRARY_MISSING -> plain(LIBRARY_MISSING);
       case NO_PROVIDER ->
           new Decoded(GETINFO_NO_MATCH, provider + " is not offered even with no other hint.");

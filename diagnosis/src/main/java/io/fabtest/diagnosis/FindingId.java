@@ -54,6 +54,7 @@ public enum FindingId {
   NET_NO_IP("net.no-ip"),
   NET_NO_ROUTE("net.no-route"),
   NET_WRONG_PARENT("net.wrong-parent"),
+  OOB_LOST("oob.lost"),
   OOB_REFUSED("oob.refused"),
   PCIE_DEGRADED("pcie.degraded"),
   PEER_DISCONNECTED("peer.disconnected"),

@@ -45,6 +45,8 @@ class JudgeTest {
     "FABTEST_MISSING, host.fabtest-missing",
     "JAVA_MISSING, host.java-missing",
     "VERSION_DIFFERS, host.version-differs",
+    "NO_PEER, oob.refused",
+    "PEER_LOST, oob.lost",
     "LIBRARY_MISSING, library.missing",
     "NO_PROVIDER, getinfo.no-match",
     "NO_DEVICE, device.not-found",

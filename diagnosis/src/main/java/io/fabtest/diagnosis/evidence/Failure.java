@@ -32,6 +32,10 @@ public record Failure(
     JAVA_MISSING,
     /** The host runs another version of fabtest. */
     VERSION_DIFFERS,
+    /** The other side, which is started by hand, did not come. */
+    NO_PEER,
+    /** The other side, which was started by hand, left or broke the rules of the side channel. */
+    PEER_LOST,
     /** libfabric could not be loaded. */
     LIBRARY_MISSING,
     /** fi_getinfo offers nothing of this provider, even with no other hint. */

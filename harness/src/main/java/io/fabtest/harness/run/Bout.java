@@ -59,7 +59,7 @@ final class Bout {
                   .overriddenBy(side.member.own)));
     }
     listenUntil(() -> allEnded() || hasFailure() || quiet.isPast(timeoutSeconds));
-    boolean stalled = !allEnded() && !hasFailure();
+    boolean stalled = hasFailure() ? isOnlyStopped() : !allEnded();
     listenFor(stalled ? 0 : ECHO_SECONDS, this::allEnded);
     stop();
     listenFor(CLOSE_SECONDS, () -> sides.stream().allMatch(Testimony::isOver));
@@ -78,8 +78,8 @@ final class Bout {
         () -> sides.stream().allMatch(side -> side.hasEnded() || side.isSilentFor(SILENT_SECONDS)));
     for (Testimony side : sides) {
       if (!side.hasEnded()) {
-        side.member.failure =
-            Failure.of(Kind.UNRESPONSIVE, "the worker is still there, but no longer answers");
+        side.member.fail(
+            Failure.of(Kind.UNRESPONSIVE, "the worker is still there, but no longer answers"));
       }
     }
   }
@@ -125,6 +125,13 @@ final class Bout {
 
   private boolean hasFailure() {
     return sides.stream().anyMatch(side -> side.failure() != null);
+  }
+
+  /** By hand, the other supervisor may be the first to see a stall and stop its worker. */
+  private boolean isOnlyStopped() {
+    return sides.stream()
+        .map(Testimony::failure)
+        .allMatch(failure -> failure == null || is(failure, Kind.STOPPED));
   }
 
   private List<Side> evidence(boolean timedOut, int timeoutSeconds) {

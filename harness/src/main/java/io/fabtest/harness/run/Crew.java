@@ -11,14 +11,18 @@ import java.util.Objects;
 /** A site's workers. They are kept from case to case, until the environment must change. */
 final class Crew implements AutoCloseable {
   final Inbox inbox = new Inbox();
+  final Staffing staffing;
 
-  private final Site site;
   private final Map<Role, Member> members = new EnumMap<>(Role.class);
   private final Map<String, Host> hosts = new LinkedHashMap<>();
   private Map<String, String> defaults = Map.of();
 
   Crew(Site site) {
-    this.site = site;
+    this(new Staffing.Launching(site));
+  }
+
+  Crew(Staffing staffing) {
+    this.staffing = staffing;
   }
 
   /** The workers for these roles, each either ready or with the reason why it never will be. */
@@ -29,9 +33,7 @@ final class Crew implements AutoCloseable {
     }
     List<Member> mustered =
         roles.stream()
-            .map(
-                role ->
-                    members.computeIfAbsent(role, missing -> new Member(site, role, env, inbox)))
+            .map(role -> members.computeIfAbsent(role, missing -> staffing.hire(role, env, inbox)))
             .toList();
     while (mustered.stream().anyMatch(Member::isStarting)) {
       Inbox.Word word = inbox.next();
@@ -74,16 +76,16 @@ final class Crew implements AutoCloseable {
   /** Ends the workers. The next muster starts new ones. */
   @Override
   public void close() {
-    List<Worker> workers =
+    List<Agent> workers =
         members.values().stream().map(member -> member.worker).filter(Objects::nonNull).toList();
     members.clear();
-    workers.forEach(Worker::dismiss);
-    workers.forEach(Worker::end);
+    workers.forEach(Agent::dismiss);
+    workers.forEach(Agent::end);
   }
 
   private void remember(Member member) {
     if (member.ready != null) {
-      String name = member.seat.name();
+      String name = member.name;
       hosts.putIfAbsent(
           name, new Host(name, member.ready.java(), member.ready.library(), member.ready.facts()));
     }

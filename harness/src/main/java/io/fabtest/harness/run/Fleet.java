@@ -102,14 +102,14 @@ public final class Fleet implements AutoCloseable {
   /** Ends the workers. */
   @Override
   public void close() {
-    List<Worker> workers =
+    List<Agent> workers =
         parked.values().stream()
             .map(idle -> idle.member().worker)
             .filter(Objects::nonNull)
             .toList();
     parked.clear();
-    workers.forEach(Worker::dismiss);
-    workers.parallelStream().forEach(Worker::end);
+    workers.forEach(Agent::dismiss);
+    workers.parallelStream().forEach(Agent::end);
   }
 
   private <T> T withCrew(Site site, Map<String, String> env, Function<Crew, T> work) {

@@ -12,7 +12,7 @@ final class Inbox {
   private static final long TICK_MILLIS = 50;
 
   /** A frame, or null once the worker's process has ended. */
-  record Word(Worker from, @Nullable Frame frame) {}
+  record Word(Agent from, @Nullable Frame frame) {}
 
   private final BlockingQueue<Word> words = new LinkedBlockingQueue<>();
 
@@ -22,7 +22,7 @@ final class Inbox {
     cancelled = true;
   }
 
-  void add(Worker from, @Nullable Frame frame) {
+  void add(Agent from, @Nullable Frame frame) {
     words.add(new Word(from, frame));
   }
 

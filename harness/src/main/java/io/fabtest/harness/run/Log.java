@@ -15,12 +15,15 @@ final class Log {
   private final Deque<String> last = new ArrayDeque<>();
   private long dropped;
 
+  static String cut(String line) {
+    return line.substring(0, Math.min(line.length(), LONGEST_LINE));
+  }
+
   synchronized void add(String line) {
     if (line.isBlank()) {
       return;
     }
-    (first.size() < FIRST_LINES ? first : last)
-        .add(line.substring(0, Math.min(line.length(), LONGEST_LINE)));
+    (first.size() < FIRST_LINES ? first : last).add(cut(line));
     if (last.size() > LAST_LINES) {
       last.removeFirst();
       dropped++;

@@ -8,8 +8,8 @@ import io.fabtest.harness.Words;
 import io.fabtest.harness.option.Options;
 import io.fabtest.harness.wire.Frame;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One role's worker, from its launch until it is ready for cases or known never to be. */
@@ -24,26 +24,42 @@ final class Member {
 
   Role role;
   final Seat seat;
+  final String name;
 
-  @Nullable Worker worker;
+  @Nullable Agent worker;
   Frame.@Nullable Ready ready;
   @Nullable Failure failure;
 
   /** The options that only this side gets. */
   Options own = Options.NONE;
 
+  private final Site site;
+  private final Consumer<Frame> onlooker;
   private final int timeoutSeconds;
   private final Stopwatch age = new Stopwatch();
 
-  Member(Site site, Role role, Map<String, String> defaults, Inbox inbox) {
+  /** The onlooker is shown all that a worker launched here says and logs, and how it ends. */
+  Member(Site site, Role role, String name, Consumer<Frame> onlooker) {
+    this.site = site;
     this.role = role;
+    this.name = name;
+    this.onlooker = onlooker;
     this.seat = site.seat(role);
     this.timeoutSeconds = site.timeoutSeconds();
+  }
+
+  Member launch(Map<String, String> defaults, Inbox inbox) {
     try {
-      worker = new Worker(site, seat, defaults, inbox);
+      worker = new Worker(site, seat, defaults, inbox, onlooker);
     } catch (IOException e) {
-      failure = Failure.of(Kind.LAUNCH_FAILED, String.valueOf(e.getMessage()));
+      fail(Failure.of(Kind.LAUNCH_FAILED, String.valueOf(e.getMessage())));
     }
+    return this;
+  }
+
+  void fail(Failure why) {
+    failure = why;
+    onlooker.accept(new Frame.Gone(why));
   }
 
   boolean isStarting() {
@@ -55,14 +71,14 @@ final class Member {
       return;
     }
     if (word.frame() == null) {
-      failure = whyExited(word.from());
+      fail(word.from().whyGone(isStarting()));
     } else if (word.frame() instanceof Frame.Greeting greeting
         && !greeting.version().equals(Version.CURRENT)) {
-      failure =
+      fail(
           Failure.of(
               Kind.VERSION_DIFFERS,
               "%s runs fabtest %s; this is %s"
-                  .formatted(seat.name(), greeting.version(), Version.CURRENT));
+                  .formatted(name, greeting.version(), Version.CURRENT)));
     } else if (word.frame() instanceof Frame.Ready frame) {
       ready = frame;
       failure = frame.failure();
@@ -74,36 +90,19 @@ final class Member {
       return;
     }
     if (!worker.isLaunched() && age.isPast(timeoutSeconds + LAUNCH_SLACK_SECONDS)) {
-      failure =
-          Failure.of(Kind.LAUNCH_FAILED, launcher() + " gave no shell in " + timeoutSeconds + " s");
+      fail(
+          Failure.of(
+              Kind.LAUNCH_FAILED,
+              "'"
+                  + Words.join(seat.shell(timeoutSeconds))
+                  + "' gave no shell in "
+                  + timeoutSeconds
+                  + " s"));
     } else if (worker.silence.isPast(timeoutSeconds + START_SLACK_SECONDS)
         || age.isPast(timeoutSeconds + LONGEST_START_SECONDS)) {
-      failure =
+      fail(
           Failure.of(
-              Kind.UNRESPONSIVE, "the worker was not ready after " + age.millis() / 1000 + " s");
+              Kind.UNRESPONSIVE, "the worker was not ready after " + age.millis() / 1000 + " s"));
     }
-  }
-
-  private Failure whyExited(Worker exited) {
-    int status = exited.exitStatus();
-    if (!exited.isLaunched()) {
-      return died(Kind.LAUNCH_FAILED, launcher() + " exited with status " + status, status);
-    }
-    String program = exited.script.command().get(0);
-    boolean absent = status == WorkerScript.NOT_FOUND || status == WorkerScript.NOT_EXECUTABLE;
-    if (isStarting() && (status == WorkerScript.NO_JAVA || (absent && program.endsWith("/java")))) {
-      return died(Kind.JAVA_MISSING, program + " found no Java 17 or later", status);
-    }
-    return isStarting() && absent
-        ? died(Kind.FABTEST_MISSING, "cannot run " + program, status)
-        : died(Kind.CRASHED, "the worker exited with status " + status, status);
-  }
-
-  private String launcher() {
-    return "'" + Words.join(seat.shell(timeoutSeconds)) + "'";
-  }
-
-  private static Failure died(Kind kind, String message, int status) {
-    return new Failure(kind, message, null, status, 0, null, 0, List.of());
   }
 }

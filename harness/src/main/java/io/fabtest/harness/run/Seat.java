@@ -1,6 +1,7 @@
 package io.fabtest.harness.run;
 
 import io.fabtest.harness.UsageException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +30,12 @@ public record Seat(@Nullable String host, Launcher launcher, Map<String, String>
 
   public String name() {
     return Objects.requireNonNullElse(host, "localhost");
+  }
+
+  Seat with(String variable, String value) {
+    Map<String, String> all = new LinkedHashMap<>(env);
+    all.put(variable, value);
+    return new Seat(host, launcher, all);
   }
 
   List<String> shell(int timeoutSeconds) {

@@ -8,7 +8,6 @@ import io.fabtest.diagnosis.evidence.Probe;
 import io.fabtest.diagnosis.evidence.Role;
 import io.fabtest.diagnosis.evidence.Side;
 import io.fabtest.diagnosis.host.ThisHost;
-import io.fabtest.harness.Words;
 import io.fabtest.harness.plan.Case;
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.Host;
@@ -16,7 +15,6 @@ import io.fabtest.harness.result.Measurement;
 import io.fabtest.harness.result.RunListener;
 import io.fabtest.harness.result.Status;
 import io.fabtest.harness.worker.TestSpec;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -73,7 +71,8 @@ public final class Supervisor implements AutoCloseable {
       return notRun(planned, start, settled.get());
     }
     boolean alone = planned.spec().group() == TestSpec.Group.UNIT;
-    List<Member> members = crew.muster(alone ? List.of(Role.SERVER) : BOTH, planned.env());
+    List<Member> members =
+        crew.muster(alone ? List.of(crew.staffing.soloist()) : BOTH, planned.env());
     Ruling ruling = new Ruling(planned, releases(members));
     Optional<Verdict> skip = ruling.beforehand();
     if (skip.isPresent()) {
@@ -168,9 +167,6 @@ public final class Supervisor implements AutoCloseable {
       List<Measurement> measurements,
       List<Finding> notes,
       Evidence evidence) {
-    List<String> command = new ArrayList<>(List.of("fabtest", "run"));
-    command.addAll(planned.words());
-    command.addAll(site.words());
     return new CaseResult(
         planned.spec().name(),
         planned.provider(),
@@ -181,7 +177,7 @@ public final class Supervisor implements AutoCloseable {
         verdict.reason(),
         List.copyOf(measurements),
         Stream.concat(verdict.findings().stream(), notes.stream()).toList(),
-        Words.join(command),
+        crew.staffing.command(planned),
         start,
         System.currentTimeMillis() - start,
         evidence);

@@ -80,7 +80,7 @@ final class Testimony {
     HostFacts atStart = ready == null || !withFacts ? null : ready.facts();
     return new Side(
         member.role,
-        member.seat.name(),
+        member.name,
         ended == null || ended.facts() == null || !withFacts ? atStart : ended.facts(),
         ready == null ? null : ready.library(),
         ready == null ? Map.of() : ready.env(),

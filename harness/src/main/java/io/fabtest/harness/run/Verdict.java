@@ -27,6 +27,7 @@ record Verdict(
           Kind.FABTEST_MISSING,
           Kind.JAVA_MISSING,
           Kind.VERSION_DIFFERS,
+          Kind.NO_PEER,
           Kind.LIBRARY_MISSING,
           Kind.NO_PROVIDER,
           Kind.NO_DEVICE,

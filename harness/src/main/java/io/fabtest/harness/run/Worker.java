@@ -2,6 +2,9 @@ package io.fabtest.harness.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fabtest.diagnosis.evidence.Failure;
+import io.fabtest.diagnosis.evidence.Failure.Kind;
+import io.fabtest.harness.Words;
 import io.fabtest.harness.wire.Frame;
 import io.fabtest.harness.wire.Wire;
 import java.io.BufferedReader;
@@ -15,28 +18,25 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The supervisor's end of a worker: a launched shell, and the frames that pass through it. */
-final class Worker {
+final class Worker extends Agent {
   private static final long DRAIN_MILLIS = 500;
   private static final long EXIT_MILLIS = 1000;
   private static final long KILL_MILLIS = 5000;
 
-  final Seat seat;
-  final WorkerScript script;
-  final Log log = new Log();
-  final Stopwatch silence = new Stopwatch();
-
+  private final Seat seat;
+  private final WorkerScript script;
+  private final Consumer<Frame> onlooker;
   private final List<String> shell;
   private final Process process;
   private volatile long pid;
-  private @Nullable Inbox inbox;
-  private boolean gone;
 
-  Worker(Site site, Seat seat, Map<String, String> defaults, Inbox inbox) throws IOException {
+  Worker(Site site, Seat seat, Map<String, String> defaults, Inbox inbox, Consumer<Frame> onlooker)
+      throws IOException {
+    this.onlooker = onlooker;
     this.seat = seat;
-    this.inbox = inbox;
+    reportTo(inbox);
     shell = seat.shell(site.timeoutSeconds());
     script = new WorkerScript(site, seat);
     process = new ProcessBuilder(shell).start();
@@ -53,27 +53,35 @@ final class Worker {
     write(process.getOutputStream(), script.start(defaults));
   }
 
+  @Override
   void send(Frame frame) {
     write(process.getOutputStream(), Wire.encode(frame));
   }
 
-  /** Changes who hears it; with null nobody does. Each new listener hears of its exit. */
-  synchronized void reportTo(@Nullable Inbox listener) {
-    inbox = listener;
-    if (gone) {
-      report(null);
-    }
-  }
-
+  @Override
   boolean isLaunched() {
     return pid != 0;
   }
 
-  int exitStatus() {
-    return process.exitValue();
+  @Override
+  Failure whyGone(boolean starting) {
+    int status = process.exitValue();
+    if (!isLaunched()) {
+      return died(
+          Kind.LAUNCH_FAILED, "'" + Words.join(shell) + "' exited with status " + status, status);
+    }
+    String program = script.command().get(0);
+    boolean absent = status == WorkerScript.NOT_FOUND || status == WorkerScript.NOT_EXECUTABLE;
+    if (starting && (status == WorkerScript.NO_JAVA || (absent && program.endsWith("/java")))) {
+      return died(Kind.JAVA_MISSING, program + " found no Java 17 or later", status);
+    }
+    return starting && absent
+        ? died(Kind.FABTEST_MISSING, "cannot run " + program, status)
+        : died(Kind.CRASHED, "the worker exited with status " + status, status);
   }
 
   /** Asks the worker to exit, by closing its input. */
+  @Override
   void dismiss() {
     try {
       process.getOutputStream().close();
@@ -82,7 +90,7 @@ final class Worker {
     }
   }
 
-  /** Returns once the worker is gone, or all that can be done about it has been. */
+  @Override
   void end() {
     dismiss();
     boolean clean = isLaunched() && exits(process, EXIT_MILLIS) && process.exitValue() == 0;
@@ -90,13 +98,6 @@ final class Worker {
       killByPid();
     }
     destroy(process);
-  }
-
-  private synchronized void report(@Nullable Frame frame) {
-    gone |= frame == null;
-    if (inbox != null) {
-      inbox.add(this, frame);
-    }
   }
 
   private void killByPid() {
@@ -129,14 +130,24 @@ final class Worker {
 
   private void take(String line, Consumer<Frame> sink) {
     Optional<Frame> frame = Wire.decode(line);
-    log.add(frame.isEmpty() ? line : line.substring(0, line.indexOf(Wire.MARK)));
+    String logged = Log.cut(frame.isEmpty() ? line : line.substring(0, line.indexOf(Wire.MARK)));
+    if (!logged.isBlank()) {
+      log.add(logged);
+      onlooker.accept(new Frame.Logged(logged));
+    }
     if (frame.isPresent()) {
       silence.restart();
       if (frame.get() instanceof Frame.Launched launched) {
         pid = launched.pid();
       }
+      // In this order, nothing that a peer says in answer can reach the inbox first.
       sink.accept(frame.get());
+      onlooker.accept(frame.get());
     }
+  }
+
+  private static Failure died(Kind kind, String message, int status) {
+    return new Failure(kind, message, null, status, 0, null, 0, List.of());
   }
 
   private static void write(OutputStream to, String text) {

@@ -72,6 +72,23 @@ public sealed interface Frame {
       Map<String, Long> counters)
       implements Frame {}
 
+  /** Words for the user, while a worker waits for a program that they must start. */
+  record Said(String words) implements Frame {}
+
+  /**
+   * The first words on the side socket, in a form that every release must keep.
+   *
+   * @param terms the test and the flags that both sides must have alike
+   */
+  record Hello(String version, String host, int timeoutSeconds, Map<String, String> terms)
+      implements Frame {}
+
+  /** On the side socket: a line of the sender's worker's log. */
+  record Logged(String line) implements Frame {}
+
+  /** On the side socket: the sender's worker will say no more. */
+  record Gone(Failure failure) implements Frame {}
+
   /** The worker has closed everything. This travels on standard error, behind the case's log. */
   record Idle() implements Frame {}
 }

@@ -42,7 +42,10 @@ final class CaseRun {
       watch.step("choose a device");
       Neighbour neighbour = alone ? Neighbour.NONE : Neighbour.meet(peer);
       Offers offers = new Offers(libfabric, start, test, neighbour);
-      Info info = new Pairing(start.role(), peer, neighbour).choose(offers.list(), facts);
+      Info info =
+          test instanceof ForeignPingpong foreign
+              ? foreign.choose(offers.list(), watch, uplink)
+              : new Pairing(start.role(), peer, neighbour).choose(offers.list(), facts);
       select(info);
       session = new Session(start, libfabric, offers.hints(), info, facts, watch, peer, uplink);
       placement.place(session, test.spec().group(), neighbour);

@@ -34,6 +34,12 @@ public final class Catalog {
     return catalog;
   }
 
+  static Catalog of(FabricTest only) {
+    Catalog catalog = new Catalog();
+    catalog.add(only);
+    return catalog;
+  }
+
   public List<FabricTest> tests() {
     return List.copyOf(tests.values());
   }

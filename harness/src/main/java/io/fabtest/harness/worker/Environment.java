@@ -2,13 +2,14 @@ package io.fabtest.harness.worker;
 
 import io.fabtest.diagnosis.evidence.Library;
 import io.fabtest.harness.wire.Variables;
+import io.fabtest.harness.wire.Wire;
+import io.fabtest.ofi.Bytes;
 import io.fabtest.ofi.Libfabric;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -26,8 +27,17 @@ final class Environment {
     return new Library(path, libfabric.version(), libfabric.providers());
   }
 
-  static List<Path> testJars() {
-    return System.getenv().getOrDefault(Variables.TEST_JARS, "").lines().map(Path::of).toList();
+  static Catalog catalog() {
+    String pingpong = System.getenv(Variables.PINGPONG);
+    return pingpong != null
+        ? Wire.fromJson(pingpong, ForeignPingpong.Setup.class).catalog()
+        : Catalog.load(
+            System.getenv().getOrDefault(Variables.TEST_JARS, "").lines().map(Path::of).toList());
+  }
+
+  /** Whether the user named the server by this address. */
+  static boolean isCalled(Bytes ip) {
+    return ip.hex().equalsIgnoreCase(System.getenv(Variables.SERVER_ADDRESS));
   }
 
   static Map<String, String> fabricVariables() {

@@ -31,8 +31,15 @@ final class Pairing {
       return offers.get(peer.hear(Integer.class));
     }
     List<Candidate> theirs = peer.hear(Candidates.class).list();
+    List<Candidate> called =
+        theirs.stream()
+            .filter(server -> Environment.isCalled(server.ip()))
+            .filter(server -> !server.address().isLinkLocalAddress())
+            .toList();
     Route route =
-        Route.best(theirs, ours, neighbour.sharesLoopback())
+        Route.best(called, ours, neighbour.sharesLoopback())
+            .map(best -> new Route(theirs.indexOf(called.get(best.server())), best.client()))
+            .or(() -> Route.best(theirs, ours, neighbour.sharesLoopback()))
             .orElseThrow(
                 () ->
                     new EndOfCase(

@@ -55,7 +55,7 @@ public final class WorkerMain {
     Catalog catalog;
     try {
       libfabric = Environment.loadLibfabric();
-      catalog = Catalog.load(Environment.testJars());
+      catalog = Environment.catalog();
     } catch (UnsatisfiedLinkError | UsageException missing) {
       Failure.Kind kind =
           missing instanceof UsageException
