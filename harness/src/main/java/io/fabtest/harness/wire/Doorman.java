@@ -90,7 +90,7 @@ final class Doorman<T> {
       Rendezvous.hangUp(connection);
       if (!admitted.isDone() && strays.incrementAndGet() <= MOST_STRAYS_TOLD) {
         say.accept(
-            "Ignored a connection from %s: %s."
+            "Ignored a connection from %s: %s"
                 .formatted(connection.getInetAddress().getHostAddress(), stray.getMessage()));
       }
     }
