@@ -54,7 +54,7 @@ final class NetnsHosts implements AutoCloseable {
   /** Whatever runs in a namespace of ours was started by our sweep. */
   void kill(int host) {
     shell(
-        "pids=$(ip netns pids $p%d); ip netns delete $p%1$d; kill -9 $pids || true"
+        "pids=$(ip netns pids ${p}%d); ip netns delete ${p}%1$d; kill -9 $pids || true"
             .formatted(host));
   }
 

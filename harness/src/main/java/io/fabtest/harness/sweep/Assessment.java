@@ -19,8 +19,10 @@ final class Assessment {
   private static final int WITNESSES = 3;
   private static final int FEWEST_WITNESSES = 2;
 
-  /** The most by which noise widens a limit beyond the noise itself. */
+  /** Keeps a throttled link in sight. Latency has none: on busy CPUs it measures time slices. */
   private static final double WIDEST_MARGIN = 0.5;
+
+  private record Chance(Pair pair, double promise) {}
 
   /** The bad NICs, each with the pairs that show it. */
   final Map<Integer, List<Pair>> badNics = new TreeMap<>();
@@ -78,8 +80,8 @@ final class Assessment {
   /** With steady figures this is the threshold. Noise lowers it, and again as a margin. */
   private double limit(Metric metric, SweepPlan plan) {
     double steadiness = scores.of(metric).steadiness();
-    double allowance = steadiness * Math.max(steadiness, WIDEST_MARGIN);
-    return scores.of(metric).best() * metric.threshold(plan) * allowance;
+    double margin = metric == Metric.BANDWIDTH ? Math.max(steadiness, WIDEST_MARGIN) : steadiness;
+    return scores.of(metric).best() * metric.threshold(plan) * steadiness * margin;
   }
 
   private Stream<Pair> pairs() {
@@ -104,7 +106,9 @@ final class Assessment {
 
   private void count(Pair pair) {
     boolean isGood = isGood(pair);
-    pair.ends().forEach(host -> (isGood ? good : bad)[host]++);
+    int[] tally = isGood ? good : bad;
+    tally[pair.low()]++;
+    tally[pair.high()]++;
     if (isGood && scores.wasRetested(pair)) {
       pair.ends().forEach(cleared::set);
     }
@@ -129,8 +133,10 @@ final class Assessment {
     return in.stream()
         .filter(other -> other != host && good[other] > (isGood(Pair.of(host, other)) ? 1 : 0))
         .map(other -> Pair.of(host, other))
-        .sorted(Comparator.comparingDouble(pair -> -promise(pair)))
+        .map(pair -> new Chance(pair, promise(pair)))
+        .sorted(Comparator.comparingDouble(Chance::promise).reversed())
         .limit(WITNESSES)
+        .map(Chance::pair)
         .toList();
   }
 

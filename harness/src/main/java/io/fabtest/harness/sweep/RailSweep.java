@@ -1,8 +1,8 @@
 package io.fabtest.harness.sweep;
 
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 
 /** Tests one rail. Each step comes from the ledger alone, so a resumed sweep needs nothing else. */
 final class RailSweep {
@@ -67,10 +67,16 @@ final class RailSweep {
   private void retest() {
     for (Assessment now = assess(); !now.wanted.isEmpty(); now = assess()) {
       List<Pair> controls = now.controls();
-      run("repeating the best pair", controls, Trial.Purpose.CONTROL);
-      if (controls.isEmpty() || sheet.scores.controls() >= FEWEST_CONTROLS) {
-        Set<Pair> wanted = assess().wanted;
-        run("retesting " + wanted.size() + " of the pairs", wanted, Trial.Purpose.RETEST);
+      boolean calibrated = controls.isEmpty() || sheet.scores.controls() >= FEWEST_CONTROLS;
+      List<Pair> repeats =
+          Collections.nCopies(calibrated ? 1 : FEWEST_CONTROLS, controls).stream()
+              .flatMap(List::stream)
+              .limit(FEWEST_CONTROLS)
+              .toList();
+      run("repeating the best pair", repeats, Trial.Purpose.CONTROL);
+      // The first controls change the limits, and with them what is wanted.
+      if (calibrated) {
+        run("retesting " + now.wanted.size() + " of the pairs", now.wanted, Trial.Purpose.RETEST);
       }
       crossCheck();
     }

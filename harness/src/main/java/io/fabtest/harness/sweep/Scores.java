@@ -12,6 +12,11 @@ import java.util.stream.Stream;
 /** The figures of every pair of one rail, in 24 bytes a pair. */
 final class Scores {
   private static final int RETESTS = 3;
+  private static final int RETESTS_IN_NOISE = 5;
+
+  /** A control that falls below this share of its best shows heavy noise. */
+  private static final double NOISY = 0.5;
+
   private static final int FAILURES = 2;
   private static final int MOST_FAILURES_KEPT = 1000;
 
@@ -53,7 +58,9 @@ final class Scores {
       merits[index] = Math.max(merits[index], merit);
       best = Math.max(best, merit);
       if (trial.purpose() == Trial.Purpose.CONTROL && merit > 0) {
-        controls.add((double) merit / bestMerit(trial.pair()));
+        double share = (double) merit / bestMerit(trial.pair());
+        controls.add(share);
+        noisy |= share < NOISY;
       }
     }
   }
@@ -63,6 +70,7 @@ final class Scores {
   private final List<Column> columns;
   private final Map<Pair, CaseResult> failed = new HashMap<>();
   private int controls;
+  private boolean noisy;
 
   Scores(int hosts) {
     retests = new int[Pair.countAmong(hosts)];
@@ -108,7 +116,7 @@ final class Scores {
 
   /** Whether the pair has had every chance. One that fails gets fewer, as each costs a timeout. */
   boolean isSettled(Pair pair) {
-    return retests[pair.index()] >= RETESTS
+    return retests[pair.index()] >= (noisy ? RETESTS_IN_NOISE : RETESTS)
         || (!works(pair) && wasRetested(pair) && failures[pair.index()] >= FAILURES);
   }
 
