@@ -15,14 +15,61 @@ providers:
       FI_UNIVERSE_SIZE: 4
   tcp:
     defaults: -e msg
+    expected-failures:
+      error_paths -o reject:
+        reason: tcp writes the error entry of a reject without its data (tcpx_ep_disable in prov/tcp/src/tcpx_ep.c).
+        libfabric: ..1.15
   tcp;ofi_rxm:
     defaults: -e rdm
   shm:
     defaults: -e rdm
+    skips:
+      setopt_test:
+        reason: >-
+          shm crashes: before fi_enable, fi_setopt(FI_OPT_MIN_MULTI_RECV) follows a null srx pointer
+          (prov/shm/src/smr_ep.c).
+        libfabric: 1.17..1.22
+      error_paths -e rdm -o wrong-key: &shm-never-answers
+        reason: >-
+          It would stall: shm drops a write that fails ofi_mr_map_verify and never answers the sender
+          (smr_progress_cmd_rma in prov/shm/src/smr_progress.c).
+        libfabric: ..2.4
+      error_paths -e rdm -o out-of-range: *shm-never-answers
+    expected-failures:
+      getinfo_test:
+        reason: shm leaves FI_LOCAL_COMM out of its capabilities (smr_info in prov/shm/src/smr_attr.c).
+        libfabric: ..1.18
+      error_paths -e rdm -o wrong-key: &shm-reports-success
+        reason: >-
+          shm returns a write that fails ofi_mr_map_verify without SMR_OP_ERROR, so the sender sees success
+          (smr_progress_cmd_rma in prov/shm/src/smr_progress.c).
+        libfabric: 2.5..
+      error_paths -e rdm -o out-of-range: *shm-reports-success
   udp:
     defaults: -e dgram
+    # RDM tests reach rxd under this name.
+    skips:
+      error_paths -e rdm -o wrong-key: &rxd-never-answers
+        reason: >-
+          It would stall: rxd drops a write that fails ofi_mr_verify and never answers the sender
+          (rxd_verify_iov in prov/rxd/src/rxd_cq.c).
+      error_paths -e rdm -o out-of-range: *rxd-never-answers
+    expected-failures:
+      error_paths -e rdm -o truncation:
+        reason: >-
+          rxd cuts the expected length to the buffer's, so it never sees a truncation
+          (rxd_match_rx in prov/rxd/src/rxd_cq.c).
+      av_test -e rdm:
+        reason: rxd takes the first peer's address, 0, for none (rxd_av_dg_addr in prov/rxd/src/rxd_av.c).
+        libfabric: ..2.3
   sockets:
     defaults: -e rdm
+    expected-failures:
+      cntr_test:
+        reason: >-
+          fi_cntr_wait times out at once: its deadline is taken from the monotonic clock and given to a
+          real-time wait (ofi_wait_cond in src/unix/osd.c).
+        libfabric: ..1.21
 
 # A case that runfabtests.sh has is spelled as there, so that its exclude patterns match.
 suites:
@@ -30,13 +77,59 @@ suites:
     - suite: unit
     - suite: functional
     - suite: short
+    - suite: conformance
 
   all:
     - suite: unit
     - suite: functional
     - suite: standard
+    - suite: conformance
+    - api_matrix -e msg -o msg -c sread
+    - api_matrix -e msg -o msg -c fd
+    - api_matrix -e msg -o rma -c sread
+    - api_matrix -e msg -o rma -c fd
+    - api_matrix -e rdm -o tagged -c sread
+    - api_matrix -e rdm -o tagged -c fd
+    - api_matrix -e rdm -o rma -c sread
+    - api_matrix -e rdm -o rma -c fd
+    - api_matrix -e msg -o msg -t counter
+    - api_matrix -e msg -o tagged
+    - connect_storm -e msg
+    - connect_storm -e rdm
 
-  unit: []
+  # Tests that fabtests does not have.
+  conformance:
+    - api_matrix -e msg -o msg
+    - api_matrix -e msg -o rma
+    - api_matrix -e rdm -o msg
+    - api_matrix -e rdm -o tagged
+    - api_matrix -e rdm -o rma
+    - api_matrix -e dgram -o msg
+    - api_matrix -e rdm -o msg -t counter
+    - api_matrix -e rdm -o tagged -t counter
+    - api_matrix -e rdm -o rma -t counter
+    - error_paths -e msg -o truncation
+    - error_paths -e msg -o wrong-key
+    - error_paths -e msg -o out-of-range
+    - error_paths -e rdm -o truncation
+    - error_paths -e rdm -o wrong-key
+    - error_paths -e rdm -o out-of-range
+    - error_paths -e msg -o no-listener
+    - error_paths -e msg -o reject
+    - error_paths -e msg -o shutdown
+    - connect_storm -e msg -I 2 -W 3
+    - connect_storm -e rdm -I 2 -W 3
+
+  unit:
+    - fi_getinfo_test
+    - fi_av_test -e rdm
+    - fi_av_test -e dgram
+    - fi_dom_test
+    - fi_eq_test
+    - fi_cq_test
+    - fi_mr_test
+    - fi_cntr_test
+    - fi_setopt_test
 
   functional:
     - fi_cm_data

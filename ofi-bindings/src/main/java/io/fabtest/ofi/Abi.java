@@ -67,6 +67,13 @@ final class Abi {
     int SIZEOF = 48;
   }
 
+  interface fi_mr_attr {
+    int mr_iov = 0;
+    int iov_count = 8;
+    int access = 16;
+    int requested_key = 32;
+  }
+
   interface fi_eq_attr {
     int size = 0;
     int flags = 8;

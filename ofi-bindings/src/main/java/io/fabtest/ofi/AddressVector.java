@@ -1,6 +1,11 @@
 package io.fabtest.ofi;
 
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Maps peers' endpoint names to the short addresses that connectionless transfers take. */
 public final class AddressVector extends Fid {
@@ -9,6 +14,7 @@ public final class AddressVector extends Fid {
 
   private final int contextBits;
   private final boolean readOnly;
+  private final Set<Long> known = new HashSet<>();
 
   AddressVector(Domain domain, long address, int contextBits, boolean readOnly) {
     super(domain, address);
@@ -25,13 +31,36 @@ public final class AddressVector extends Fid {
 
   /** Adds a peer by its {@linkplain Endpoint#name() name}, and gives its {@code fi_addr_t}. */
   public long insert(Bytes name) {
+    return insertAll(List.of(name)).get(0);
+  }
+
+  /** Adds several peers in one call. */
+  public List<Long> insertAll(List<Bytes> names) {
     requireWritable();
-    try (Block padded = Block.zeroed(LONGEST_NAME);
-        Block peer = Block.zeroed(Long.BYTES)) {
-      padded.putBytes(0, name.toArray());
-      int inserted = call(Op.AV_INSERT, padded.address(), 1, peer.address(), 0, 0);
-      libfabric.check(Op.AV_INSERT.slot.call(), inserted == 1 ? 0 : -Fi.EINVAL);
-      return peer.getLong(0);
+    byte[] packed =
+        new Bytes(names.stream().map(Bytes::hex).collect(Collectors.joining())).toArray();
+    try (Block padded = Block.zeroed(names.size() * LONGEST_NAME);
+        Block peers = Block.zeroed(names.size() * Long.BYTES)) {
+      padded.putBytes(0, packed);
+      int inserted = call(Op.AV_INSERT, padded.address(), names.size(), peers.address(), 0, 0);
+      libfabric.check(Op.AV_INSERT.slot.call(), inserted == names.size() ? 0 : -Fi.EINVAL);
+      List<Long> added =
+          IntStream.range(0, inserted).mapToObj(n -> peers.getLong(n * Long.BYTES)).toList();
+      known.addAll(added);
+      return added;
+    }
+  }
+
+  /** The name of a peer that was inserted here. Providers do not check the index themselves. */
+  public Bytes lookUp(long peer) {
+    if (!known.contains(peer)) {
+      throw new IllegalArgumentException("this AddressVector has no peer " + peer);
+    }
+    try (Block name = Block.zeroed(LONGEST_NAME);
+        Block length = Block.zeroed(Long.BYTES)) {
+      length.putLong(0, LONGEST_NAME);
+      call(Op.AV_LOOKUP, peer, name.address(), length.address());
+      return Bytes.of(name.getBytes(0, (int) length.getLong(0)));
     }
   }
 
@@ -40,6 +69,7 @@ public final class AddressVector extends Fid {
     try (Block peers = Block.zeroed(Long.BYTES)) {
       peers.putLong(0, peer);
       call(Op.AV_REMOVE, peers.address(), 1, 0);
+      known.remove(peer);
     }
   }
 

@@ -28,6 +28,9 @@ public enum Attr {
   AV_TYPE(Part.DOMAIN, "av_type", 32, 4),
   MR_MODE(Part.DOMAIN, "mr_mode", 36, 4),
   CQ_DATA_SIZE(Part.DOMAIN, "cq_data_size", 48, 8),
+  CQ_CNT(Part.DOMAIN, "cq_cnt", 56, 8),
+  EP_CNT(Part.DOMAIN, "ep_cnt", 64, 8),
+  MR_IOV_LIMIT(Part.DOMAIN, "mr_iov_limit", 128, 8),
   CNTR_CNT(Part.DOMAIN, "cntr_cnt", 120, 8);
 
   /** A struct, and the member of {@code fi_info} that points to it. */

@@ -56,6 +56,12 @@ public final class CompletionQueue extends Waitable {
         (int) Native.call(sread, address(), entries.address(), BATCH, 0, timeoutMillis, 0));
   }
 
+  /** Ends the wait of a thread in {@link #read(int)}, or else the next such wait. */
+  public void signal() {
+    requireWaitObject();
+    call(Op.CQ_SIGNAL);
+  }
+
   /** Drives the provider, taking nothing and leaving the last batch as it is. */
   public void progress() {
     Native.call(read, address(), entries.address(), 0);

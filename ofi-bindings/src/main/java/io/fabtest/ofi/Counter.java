@@ -25,6 +25,14 @@ public final class Counter extends Waitable {
     call(Op.CNTR_SET, value);
   }
 
+  public void addErrors(long value) {
+    call(Op.CNTR_ADDERR, value);
+  }
+
+  public void setErrors(long value) {
+    call(Op.CNTR_SETERR, value);
+  }
+
   /**
    * Blocks until the count reaches {@code threshold}.
    *
@@ -37,6 +45,7 @@ public final class Counter extends Waitable {
       return false;
     }
     libfabric.check(Op.CNTR_WAIT.slot.call(), result);
-    return true;
+    // sockets gives ETIMEDOUT without its minus sign.
+    return result != Fi.ETIMEDOUT;
   }
 }

@@ -6,11 +6,16 @@ import io.fabtest.ofi.Abi.fi_av_attr;
 import io.fabtest.ofi.Abi.fi_cntr_attr;
 import io.fabtest.ofi.Abi.fi_cq_attr;
 import io.fabtest.ofi.Abi.fi_info;
+import io.fabtest.ofi.Abi.fi_mr_attr;
+import io.fabtest.ofi.Abi.iovec;
 import java.util.ArrayList;
 import java.util.List;
 
 /** One device or interface. It keeps its buffers and transfers alive until it closes. */
 public final class Domain extends Fid {
+  /** {@code fi_mr_attr} grows from release to release; it has 112 bytes in 2.0. */
+  private static final int MR_ATTR_ROOM = 256;
+
   final Fabric fabric;
 
   private final Info info;
@@ -131,6 +136,43 @@ public final class Domain extends Fid {
     buffer.requireIn(this);
     long address = open(Op.MR_REG, buffer.address, buffer.size(), access, 0, ++lastKey, 0);
     return new MemoryRegion(this, address, buffer);
+  }
+
+  /** Registers pieces as one region with {@code fi_mr_regv}. Its buffer is the first piece. */
+  public MemoryRegion registerVector(List<Buffer> pieces, long access) {
+    try (Block vector = vectorOf(pieces)) {
+      return new MemoryRegion(
+          this,
+          open(Op.MR_REGV, vector.address(), pieces.size(), access, 0, ++lastKey, 0),
+          pieces.get(0));
+    }
+  }
+
+  /** Like {@link #registerVector}, with {@code fi_mr_regattr}. */
+  public MemoryRegion registerByAttributes(List<Buffer> pieces, long access) {
+    try (Block vector = vectorOf(pieces);
+        Block attr = Block.zeroed(MR_ATTR_ROOM);
+        Block region = Block.zeroed(Long.BYTES)) {
+      attr.putLong(fi_mr_attr.mr_iov, vector.address());
+      attr.putLong(fi_mr_attr.iov_count, pieces.size());
+      attr.putLong(fi_mr_attr.access, access);
+      attr.putLong(fi_mr_attr.requested_key, ++lastKey);
+      call(Op.MR_REGATTR, attr.address(), 0, region.address());
+      return new MemoryRegion(this, region.getLong(0), pieces.get(0));
+    }
+  }
+
+  private Block vectorOf(List<Buffer> pieces) {
+    if (pieces.isEmpty() || pieces.size() > info.get(Attr.MR_IOV_LIMIT)) {
+      throw new IllegalArgumentException("a region has 1 to " + Attr.MR_IOV_LIMIT + " pieces");
+    }
+    Block vector = Block.zeroed(pieces.size() * iovec.SIZEOF);
+    for (int n = 0; n < pieces.size(); n++) {
+      pieces.get(n).requireIn(this);
+      vector.putLong(n * iovec.SIZEOF + iovec.iov_base, pieces.get(n).address);
+      vector.putLong(n * iovec.SIZEOF + iovec.iov_len, pieces.get(n).size());
+    }
+    return vector;
   }
 
   public Transfer transfer() {

@@ -1,6 +1,8 @@
 package io.fabtest.ofi;
 
 import io.fabtest.ofi.Abi.fi_eq_cm_entry;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reports connection events. Reading it also drives connection set-up. */
@@ -26,7 +28,8 @@ public final class EventQueue extends Waitable {
   public @Nullable Event read() {
     return event(
         Op.EQ_READ,
-        (int) Native.call(read, address(), kind.address(), entry.address(), ENTRY_SIZE, 0, 0));
+        (int) Native.call(read, address(), kind.address(), entry.address(), ENTRY_SIZE, 0, 0),
+        true);
   }
 
   /** Like {@link #read()}, but blocks while the queue is empty, for at most the given time. */
@@ -34,10 +37,35 @@ public final class EventQueue extends Waitable {
     requireWaitObject();
     return event(
         Op.EQ_SREAD,
-        (int) invoke(Op.EQ_SREAD, kind.address(), entry.address(), ENTRY_SIZE, timeoutMillis, 0));
+        (int) invoke(Op.EQ_SREAD, kind.address(), entry.address(), ENTRY_SIZE, timeoutMillis, 0),
+        true);
   }
 
-  private @Nullable Event event(Op op, int length) {
+  /** The next event, which stays in the queue. Only a read gives a connection request. */
+  public @Nullable Event peek() {
+    return event(
+        Op.EQ_READ,
+        (int) invoke(Op.EQ_READ, kind.address(), entry.address(), ENTRY_SIZE, Fi.PEEK),
+        false);
+  }
+
+  /** Adds a {@link Event.Kind#NOTIFY} event, to a queue that was opened with {@link Fi#WRITE}. */
+  public void write(Bytes data) {
+    int length = fi_eq_cm_entry.data + data.length();
+    Objects.checkIndex(length, ENTRY_SIZE);
+    try (Block written = Block.zeroed(length)) {
+      written.putLong(fi_eq_cm_entry.fid, address());
+      written.putBytes(fi_eq_cm_entry.data, data.toArray());
+      call(Op.EQ_WRITE, List.of(KINDS).indexOf(Event.Kind.NOTIFY), written.address(), length, 0);
+    }
+  }
+
+  /** Takes the next error entry, and fails with {@link Fi#EAGAIN} if there is none. */
+  public QueueException readError() {
+    return ErrorReader.read(this);
+  }
+
+  private @Nullable Event event(Op op, int length, boolean taken) {
     if (isEmpty(length)) {
       return null;
     }
@@ -50,7 +78,7 @@ public final class EventQueue extends Waitable {
     Bytes data =
         Bytes.of(entry.getBytes(fi_eq_cm_entry.data, Math.max(0, length - fi_eq_cm_entry.data)));
     ConnectionRequest request = null;
-    if (type == Event.Kind.CONNREQ && source instanceof PassiveEndpoint listener) {
+    if (taken && type == Event.Kind.CONNREQ && source instanceof PassiveEndpoint listener) {
       request =
           new ConnectionRequest(listener, new Info(libfabric, entry.getLong(fi_eq_cm_entry.info)));
     }

@@ -22,8 +22,13 @@ public final class Fabric extends Fid {
 
   /** Opens an event queue. {@link Fi#WRITE} among the flags lets the application add events. */
   public EventQueue eventQueue(WaitObject wait, long flags) {
+    return eventQueue(EventQueue.CAPACITY, wait, flags);
+  }
+
+  /** A size of 0 leaves it to the provider. */
+  public EventQueue eventQueue(long size, WaitObject wait, long flags) {
     try (Block attr = Block.zeroed(fi_eq_attr.SIZEOF)) {
-      attr.putLong(fi_eq_attr.size, EventQueue.CAPACITY);
+      attr.putLong(fi_eq_attr.size, size);
       attr.putLong(fi_eq_attr.flags, flags);
       attr.putInt(fi_eq_attr.wait_obj, wait.code);
       return new EventQueue(this, open(Op.EQ_OPEN, attr.address()), wait);

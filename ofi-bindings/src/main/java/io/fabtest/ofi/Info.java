@@ -57,6 +57,10 @@ public final class Info {
         });
   }
 
+  public boolean hasDestination() {
+    return reading(() -> struct.getLong(fi_info.dest_addr) != 0);
+  }
+
   public Info with(Attr attr, long value) {
     Info copy = copy();
     attr.write(copy.struct, value);

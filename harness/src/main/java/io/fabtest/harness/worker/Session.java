@@ -16,6 +16,7 @@ import io.fabtest.ofi.Hints;
 import io.fabtest.ofi.Info;
 import io.fabtest.ofi.Libfabric;
 import io.fabtest.ofi.QueueException;
+import java.net.InetAddress;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -81,6 +82,11 @@ public final class Session {
   /** What was chosen from its answer. */
   public Info info() {
     return info;
+  }
+
+  /** The IP address that was chosen, if the provider has one. */
+  public Optional<String> address() {
+    return SocketAddresses.ipOf(info).map(InetAddress::getHostAddress);
   }
 
   public HostFacts host() {
