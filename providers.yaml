@@ -132,6 +132,8 @@ suites:
     - fi_setopt_test
 
   functional:
+    - fi_av_xfer -e rdm
+    - fi_av_xfer -e dgram
     - fi_cm_data
     - fi_cq_data -e msg -o senddata
     - fi_cq_data -e rdm -o senddata
@@ -139,6 +141,58 @@ suites:
     - fi_cq_data -e msg -o writedata
     - fi_cq_data -e rdm -o writedata
     - fi_cq_data -e dgram -o writedata
+    - fi_dgram
+    - fi_msg
+    - fi_msg_epoll
+    - fi_msg_sockets
+    - fi_rdm
+    - fi_rdm -U
+    - fi_rdm_rma_event
+    - fi_rdm_rma_trigger
+    - fi_shared_ctx
+    - fi_shared_ctx --no-tx-shared-ctx
+    - fi_shared_ctx --no-rx-shared-ctx
+    - fi_shared_ctx -e msg
+    - fi_shared_ctx -e msg --no-tx-shared-ctx
+    - fi_shared_ctx -e msg --no-rx-shared-ctx
+    - fi_shared_ctx -e dgram
+    - fi_shared_ctx -e dgram --no-tx-shared-ctx
+    - fi_shared_ctx -e dgram --no-rx-shared-ctx
+    - fi_rdm_tagged_peek
+    - fi_scalable_ep
+    - fi_rdm_shared_av
+    - fi_multi_mr -e msg -V
+    - fi_multi_mr -e rdm -V
+    - fi_multi_ep -e msg -v -A
+    - fi_multi_ep -e rdm -v -A
+    - fi_multi_ep -e msg -v -Q
+    - fi_multi_ep -e rdm -v -Q
+    - fi_multi_ep -e msg -v -A -Q
+    - fi_multi_ep -e rdm -v -A -Q
+    - fi_multi_ep -e msg -v --threading completion
+    - fi_multi_ep -e rdm -v --threading completion
+    - fi_multi_ep -e msg -v -A --threading completion
+    - fi_multi_ep -e rdm -v -A --threading completion
+    - fi_multi_ep -e msg -v -Q --threading completion
+    - fi_multi_ep -e rdm -v -Q --threading completion
+    - fi_multi_ep -e msg -v -A -Q --threading completion
+    - fi_multi_ep -e rdm -v -A -Q --threading completion
+    - fi_recv_cancel -e rdm -V
+    - fi_unexpected_msg -e msg -I 10 -v
+    - fi_unexpected_msg -e rdm -I 10 -v
+    - fi_inject_test -A inject -v
+    - fi_inject_test -N -A inject -v
+    - fi_inject_test -A inj_complete -v
+    - fi_inject_test -N -A inj_complete -v
+    - fi_flood -e rdm -v -T 1
+    - fi_flood -e rdm -v -T 1 -U
+    - fi_flood -e msg -v -T 1
+    - fi_rdm_multi_client -C 10 -I 5
+    - fi_rdm_multi_client -C 10 -I 5 -U
+    # runfabtests.sh leaves these out.
+    - fi_loopback
+    - fi_multi_recv -e rdm -I 20 -M
+    - fi_unexpected_msg -e rdm -I 2 -C
 
   short:
     - fi_msg_pingpong -I 5
@@ -154,7 +208,13 @@ suites:
     - fi_rma_bw -e rdm -o read -I 5 -U
     - fi_rma_bw -e rdm -o writedata -I 5
     - fi_rma_bw -e rdm -o writedata -I 5 -U
+    - fi_rdm_atomic -I 5 -o all
+    - fi_rdm_atomic -I 5 -o all -U
+    - fi_rdm_atomic -I 5 -o all -v
+    - fi_rdm_atomic -I 5 -o all -U -v
     - fi_rdm_cntr_pingpong -I 5
+    - fi_multi_recv -e rdm -I 5
+    - fi_multi_recv -e msg -I 5
     - fi_rdm_pingpong -I 5
     - fi_rdm_pingpong -I 5 -U
     - fi_rdm_pingpong -I 5 -v
@@ -168,6 +228,14 @@ suites:
     - fi_rdm_tagged_bw -I 5 -v
     - fi_rdm_tagged_bw -I 5 -v -U
     - fi_dgram_pingpong -I 5
+    # runfabtests.sh leaves these out.
+    - fi_rdm_bw -I 5 -S l:64,64k -v
+    - fi_rdm_bw_mt -n 2 -g -I 5 -S l:64,64k -v
+    - fi_rma_pingpong -o write -I 5 -S l:64,64k -v
+    - fi_rma_pingpong -o read -I 5 -S l:64,64k -v
+    - fi_rma_pingpong -o writedata -I 5 -S l:64,64k -v
+    - fi_rma_tx_completion -o write -I 5 -S l:64,64k
+    - fi_rma_tx_completion -o writedata -I 5 -S l:64,64k
 
   standard:
     - fi_msg_pingpong
@@ -185,7 +253,13 @@ suites:
     - fi_rma_bw -e rdm -o read -U
     - fi_rma_bw -e rdm -o writedata
     - fi_rma_bw -e rdm -o writedata -U
+    - fi_rdm_atomic -o all -I 1000
+    - fi_rdm_atomic -o all -I 1000 -U
+    - fi_rdm_atomic -o all -I 1000 -v
+    - fi_rdm_atomic -o all -I 1000 -U -v
     - fi_rdm_cntr_pingpong
+    - fi_multi_recv -e rdm
+    - fi_multi_recv -e msg
     - fi_rdm_pingpong
     - fi_rdm_pingpong -U
     - fi_rdm_pingpong -v
@@ -204,3 +278,12 @@ suites:
     - fi_rdm_tagged_bw -v -U
     - fi_dgram_pingpong
     - fi_dgram_pingpong -k
+    # runfabtests.sh leaves these out.
+    - fi_rdm_bw
+    - fi_rdm_bw_mt -n 2
+    - fi_rdm_bw_mt -n 2 -g
+    - fi_rma_pingpong -o write
+    - fi_rma_pingpong -o read
+    - fi_rma_pingpong -o writedata
+    - fi_rma_tx_completion -o write
+    - fi_rma_tx_completion -o writedata

@@ -38,6 +38,8 @@ public enum Flag {
   CQ_DATA("-C", "Alone: messages carry CQ data."),
   CLIENTS("-C", Syntax.POSITIVE, "N", "With a number: how many clients come and go."),
   DELAY("-T", Syntax.NUMBER, "SECONDS", "How long the receiver sleeps before it starts."),
+  THREADS("-n", Syntax.POSITIVE, "N", "Threads, each with its own endpoint; 1 by default."),
+  BIDIRECTIONAL("-g", "Both sides stream at once."),
   FABRIC("-f", Syntax.NAME, "FABRIC", "Fabric name."),
   DOMAIN("-d", Syntax.NAME, "DOMAIN", "Device or interface, such as mlx5_0."),
   SOURCE("-s", Syntax.NAME, "ADDRESS", "Local address; under run, the server's."),

@@ -38,6 +38,7 @@ public final class Session {
   private final HostFacts facts;
   private final Peer peer;
   private final Uplink uplink;
+  private final Patience patience;
   private Options options;
   private @Nullable Fabric fabric;
   private @Nullable Domain domain;
@@ -58,6 +59,7 @@ public final class Session {
     this.info = info;
     this.facts = facts;
     this.watch = watch;
+    this.patience = new Patience(watch);
     this.peer = peer;
     this.uplink = uplink;
   }
@@ -182,7 +184,6 @@ public final class Session {
 
   /** Polls until {@code done}, keeping every link moving. A stall is reported with {@code what}. */
   public void await(String what, BooleanSupplier done) {
-    Patience patience = new Patience(watch);
     for (long spins = 1; !done.getAsBoolean(); spins++) {
       patience.spin(spins, what);
     }

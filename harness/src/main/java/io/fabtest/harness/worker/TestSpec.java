@@ -50,6 +50,12 @@ public record TestSpec(
     return new TestSpec(name, group, summary, all, choices, defaults);
   }
 
+  public TestSpec without(Flag... fewer) {
+    Set<Flag> rest = EnumSet.copyOf(flags);
+    List.of(fewer).forEach(rest::remove);
+    return new TestSpec(name, group, summary, rest, choices, defaults);
+  }
+
   /** Honours a flag with these values only. */
   public TestSpec accepts(Flag flag, String... values) {
     Map<Flag, List<String>> all = new LinkedHashMap<>(choices);

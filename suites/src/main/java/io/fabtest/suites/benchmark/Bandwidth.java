@@ -34,14 +34,17 @@ record Bandwidth(TestSpec spec, long caps) implements FabricTest {
   public void run(Session session) {
     Link link = session.link();
     Shape shape = Shape.forWindow(session, link, 1);
-    new Sweep(session, Direction.CLIENT_TO_SERVER, new Messages(session, link, shape))
+    new Sweep(
+            session,
+            Direction.CLIENT_TO_SERVER,
+            new Messages(session, link, shape, session.isServer()))
         .through(shape);
   }
 
-  private static final class Messages extends Stream {
+  static final class Messages extends Stream {
 
-    Messages(Session session, Link link, Shape shape) {
-      super(session, link, shape);
+    Messages(Session session, Link link, Shape shape, boolean receiving) {
+      super(session, link, shape, receiving);
     }
 
     @Override

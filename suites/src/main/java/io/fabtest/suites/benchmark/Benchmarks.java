@@ -21,6 +21,18 @@ public final class Benchmarks implements TestSource {
         new Bandwidth(spec("msg_bw", "Message bandwidth, connected.").endpoints(MSG), Fi.MSG),
         new Bandwidth(spec("rdm_bw", "Message bandwidth, connectionless.").endpoints(RDM), Fi.MSG),
         new Bandwidth(spec("rdm_tagged_bw", "Tagged message bandwidth.").endpoints(RDM), Fi.TAGGED),
+        new ThreadedBandwidth(),
+        new RmaLatency(
+            spec("rma_pingpong", "RMA latency: write, read, or write with CQ data.")
+                .endpoints(RDM, MSG)
+                .oneOf(Flag.OP, RmaBandwidth.Op.values()),
+            true),
+        new RmaLatency(
+            spec("rma_tx_completion", "Time from posting a write to its completion.")
+                .endpoints(RDM, MSG)
+                .oneOf(Flag.OP, RmaBandwidth.Op.WRITE, RmaBandwidth.Op.WRITEDATA)
+                .without(Flag.VERIFY),
+            false),
         new PingPong(spec("msg_pingpong", "Message latency, connected.").endpoints(MSG), Fi.MSG),
         new PingPong(
             spec("rdm_pingpong", "Message latency, connectionless.").endpoints(RDM), Fi.MSG),

@@ -11,4 +11,9 @@ interface Loop {
 
   /** Returns only when every transfer of the round is complete. It allocates nothing. */
   void run(long iterations);
+
+  /** How many transfers an iteration makes side by side in one direction. */
+  default int streams() {
+    return 1;
+  }
 }

@@ -34,9 +34,14 @@ final class RmaBandwidth implements FabricTest {
 
   @Override
   public void check(Options options) {
+    requireQueueForCqData(spec(), options);
+  }
+
+  static void requireQueueForCqData(TestSpec spec, Options options) {
     if (op(options) == Op.WRITEDATA && options.is(Flag.COMPLETION, "counter")) {
       throw new UsageException(
-          "rma_bw cannot honour -t counter with -o writedata: only a queue carries CQ data");
+          spec.name()
+              + " cannot honour -t counter with -o writedata: only a queue carries CQ data");
     }
   }
 

@@ -20,11 +20,11 @@ abstract class Stream implements Loop {
 
   private long window;
 
-  Stream(Session session, Link link, Shape shape) {
+  Stream(Session session, Link link, Shape shape, boolean receiving) {
     this.link = link;
     this.shape = shape;
     ring = new Ring(link, shape);
-    server = session.isServer();
+    server = receiving;
     verified = session.options().has(Flag.VERIFY);
   }
 

@@ -71,7 +71,9 @@ final class Sweep {
 
   private int defaultIterations(int size) {
     int iterations = size >= 1 << 20 ? 100 : size >= 64 << 10 ? 1000 : 10_000;
-    return direction == Direction.PING_PONG ? iterations : 2 * iterations;
+    return direction == Direction.PING_PONG || loop instanceof SingleRma
+        ? iterations
+        : 2 * iterations;
   }
 
   /** A pass of its own, because reading the clock at every iteration would inflate the mean. */
@@ -89,7 +91,8 @@ final class Sweep {
   }
 
   private void record(int size, Rounds.Timing timing, @Nullable Latency latency) {
-    double transfers = (double) timing.iterations() * (direction == Direction.PING_PONG ? 2 : 1);
+    double transfers =
+        (double) timing.iterations() * (direction == Direction.PING_PONG ? 2 : loop.streams());
     double seconds = (double) timing.nanos() / 1e9;
     double mbPerSec = transfers * size / seconds / 1e6;
     double gbitPerSec = mbPerSec * Byte.SIZE / 1000;

@@ -1,0 +1,47 @@
+package io.fabtest.suites.benchmark;
+
+import io.fabtest.harness.UsageException;
+import io.fabtest.harness.option.Flag;
+import io.fabtest.harness.option.Options;
+import io.fabtest.harness.result.Measurement.Direction;
+import io.fabtest.harness.worker.FabricTest;
+import io.fabtest.harness.worker.Link;
+import io.fabtest.harness.worker.Session;
+import io.fabtest.harness.worker.TestSpec;
+import io.fabtest.ofi.Hints;
+
+/**
+ * One RMA at a time. In a ping-pong the server answers each write with one of its own, and a read
+ * answers itself; otherwise the client waits only for its own completion.
+ */
+record RmaLatency(TestSpec spec, boolean pingPong) implements FabricTest {
+
+  @Override
+  public void check(Options options) {
+    RmaBandwidth.requireQueueForCqData(spec, options);
+    if (isAnswered(options) && options.sizes().contains(0) && options.is(Flag.OP, "write")) {
+      throw new UsageException(
+          "rma_pingpong cannot honour -S 0 with -o write: the peer watches the last byte");
+    }
+  }
+
+  @Override
+  public Hints needs(Hints hints, Options options) {
+    return new RmaBandwidth().needs(hints, options);
+  }
+
+  @Override
+  public void run(Session session) {
+    Link link = session.link();
+    Shape shape = Shape.agree(session, link, 1, 2);
+    boolean answered = isAnswered(session.options());
+    Direction oneWay = pingPong ? Direction.SERVER_TO_CLIENT : Direction.CLIENT_TO_SERVER;
+    Loop loop =
+        answered ? new WriteRally(session, link, shape) : new OneAtATime(session, link, shape);
+    new Sweep(session, answered ? Direction.PING_PONG : oneWay, loop).through(shape);
+  }
+
+  private boolean isAnswered(Options options) {
+    return pingPong && !options.is(Flag.OP, "read");
+  }
+}

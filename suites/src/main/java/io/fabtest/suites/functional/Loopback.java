@@ -1,0 +1,45 @@
+package io.fabtest.suites.functional;
+
+import io.fabtest.harness.option.Options;
+import io.fabtest.harness.worker.FabricTest;
+import io.fabtest.harness.worker.Link;
+import io.fabtest.harness.worker.Session;
+import io.fabtest.harness.worker.TestSpec;
+import io.fabtest.ofi.AddressVector;
+import io.fabtest.ofi.Call;
+import io.fabtest.ofi.EndpointType;
+import io.fabtest.ofi.Fi;
+import io.fabtest.ofi.Hints;
+
+/** An endpoint sends to its own address, with and without a tag. */
+final class Loopback implements FabricTest {
+
+  @Override
+  public TestSpec spec() {
+    return TestSpec.of("loopback", TestSpec.Group.UNIT, "An endpoint sends to itself.")
+        .endpoints(EndpointType.RDM);
+  }
+
+  @Override
+  public Hints needs(Hints hints, Options options) {
+    return hints.caps(Fi.MSG | Fi.TAGGED | Fi.LOCAL_COMM);
+  }
+
+  @Override
+  public void run(Session session) {
+    AddressVector peers = session.domain().addressVector(1);
+    Link link = FunctionalTests.unaimedLink(session, peers);
+    link.aimAt(peers.insert(link.endpoint().name()));
+    echo(session, link, Call.SENDMSG, Call.RECVMSG, 1);
+    echo(session, link, Call.TSENDMSG, Call.TRECVMSG, 2);
+  }
+
+  private static void echo(Session session, Link link, Call send, Call receive, long number) {
+    session.step(send + " to itself", Exchange.SIZE);
+    Message in = new Message(link, Exchange.SIZE);
+    link.post(receive, in.incoming(number), 0);
+    link.post(send, new Message(link, Exchange.SIZE).outgoing(number), 0);
+    in.arrive();
+    link.sends().awaitAll();
+  }
+}

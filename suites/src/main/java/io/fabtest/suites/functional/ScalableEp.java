@@ -1,0 +1,107 @@
+package io.fabtest.suites.functional;
+
+import io.fabtest.harness.option.Options;
+import io.fabtest.harness.worker.Connector;
+import io.fabtest.harness.worker.FabricTest;
+import io.fabtest.harness.worker.Pattern;
+import io.fabtest.harness.worker.Session;
+import io.fabtest.harness.worker.TestSpec;
+import io.fabtest.ofi.AddressVector;
+import io.fabtest.ofi.Attr;
+import io.fabtest.ofi.Buffer;
+import io.fabtest.ofi.Call;
+import io.fabtest.ofi.CompletionQueue;
+import io.fabtest.ofi.Context;
+import io.fabtest.ofi.Domain;
+import io.fabtest.ofi.EndpointType;
+import io.fabtest.ofi.Fi;
+import io.fabtest.ofi.Hints;
+import io.fabtest.ofi.ScalableEndpoint;
+import io.fabtest.ofi.Transfer;
+import io.fabtest.ofi.WaitObject;
+import java.util.List;
+
+/** Each transmit context of a scalable endpoint reaches the receive context that it names. */
+final class ScalableEp implements FabricTest {
+  private static final int CONTEXTS = 2;
+
+  @Override
+  public TestSpec spec() {
+    return FunctionalTests.spec(
+            "scalable_ep", "Messages reach the named contexts of a scalable endpoint.")
+        .endpoints(EndpointType.RDM);
+  }
+
+  @Override
+  public Hints needs(Hints hints, Options options) {
+    return hints
+        .caps(Fi.MSG | Fi.NAMED_RX_CTX)
+        .with(Attr.MR_MODE, hints.get(Attr.MR_MODE) & ~Fi.MR_ENDPOINT)
+        .with(Attr.TX_CTX_CNT, CONTEXTS)
+        .with(Attr.RX_CTX_CNT, CONTEXTS);
+  }
+
+  @Override
+  public void run(Session session) {
+    session.step("open a scalable endpoint");
+    AddressVector peers = session.domain().addressVector(1);
+    ScalableEndpoint endpoint =
+        session.ifSupported(
+            "fi_scalable_ep", () -> session.domain().scalableEndpoint(session.info(), peers));
+    List<Queue> transmits =
+        endpoint.transmits().stream().map(context -> Queue.of(session, context)).toList();
+    List<Queue> receives =
+        endpoint.receives().stream().map(context -> Queue.of(session, context)).toList();
+    endpoint.enable();
+    long peer = peers.insert(new Connector(session).exchangeNames(endpoint));
+
+    session.step("send to each context", Exchange.SIZE);
+    if (session.isServer()) {
+      receives.forEach(queue -> queue.post(Call.RECVMSG, Fi.ADDR_UNSPEC));
+    }
+    session.peer().barrier();
+    // The last first: a provider that ignored the name would fill the contexts in the other order.
+    for (int n = CONTEXTS - 1; n >= 0; n--) {
+      if (session.isServer()) {
+        receives.get(n).complete();
+        Pattern.check(receives.get(n).buffer(), n);
+      } else {
+        Queue queue = transmits.get(n);
+        Pattern.fill(queue.buffer(), n);
+        queue.post(Call.SENDMSG, peers.receiveContext(peer, n));
+        queue.complete();
+      }
+    }
+  }
+
+  /** A context with its completion queue and the buffer of one message. */
+  private record Queue(
+      Session session, Context context, CompletionQueue completions, Buffer buffer) {
+
+    static Queue of(Session session, Context context) {
+      Domain domain = session.domain();
+      CompletionQueue completions =
+          domain.completionQueue(CONTEXTS, CompletionQueue.Format.CONTEXT, WaitObject.NONE);
+      context.bind(completions);
+      return new Queue(
+          session,
+          context,
+          completions,
+          domain.register(domain.allocate(Exchange.SIZE), Fi.SEND | Fi.RECV).buffer());
+    }
+
+    void post(Call call, long peer) {
+      Transfer transfer = session.domain().transfer().buffer(buffer).peer(peer);
+      session.await(
+          "room to post",
+          () -> {
+            completions.progress();
+            return context.post(call, transfer, Fi.COMPLETION);
+          });
+    }
+
+    void complete() {
+      session.await("a context's completion", () -> completions.read() > 0);
+    }
+  }
+}
