@@ -19,8 +19,31 @@ providers:
       error_paths -o reject:
         reason: tcp writes the error entry of a reject without its data (tcpx_ep_disable in prov/tcp/src/tcpx_ep.c).
         libfabric: ..1.15
+      fi_cm_data:
+        libfabric: ..1.15
+        reason: >-
+          tcp drops the data of a reject: tcpx_ep_disable in prov/tcp/src/tcpx_ep.c writes the error
+          entry without err_data.
+      fi_rdm_rma_event:
+        libfabric: 1.18..2.6
+        reason: >-
+          tcp offers FI_RMA_EVENT but counts no plain write: prov/tcp/src/xnet_progress.c marks it
+          XNET_INTERNAL_XFER, and for those xnet_report_success returns before it reaches the counter.
+      fi_rdm_atomic -o all -z all:
+        libfabric: ..1.16
+        reason: >-
+          rxm crashes in a 128-bit fetch. rxm_handle_atomic_req in prov/rxm/src/rxm_cq.c has the result
+          stored straight into its response packet, where it lacks the alignment of the type.
+          libfabric commit 6cfc9cbc3 withdraws these types from rxm.
   tcp;ofi_rxm:
     defaults: -e rdm
+    expected-failures:
+      fi_rdm_atomic -o all -z all:
+        libfabric: ..1.16
+        reason: >-
+          rxm crashes in a 128-bit fetch. rxm_handle_atomic_req in prov/rxm/src/rxm_cq.c has the result
+          stored straight into its response packet, where it lacks the alignment of the type.
+          libfabric commit 6cfc9cbc3 withdraws these types from rxm.
   shm:
     defaults: -e rdm
     skips:
@@ -45,6 +68,11 @@ providers:
           (smr_progress_cmd_rma in prov/shm/src/smr_progress.c).
         libfabric: 2.5..
       error_paths -e rdm -o out-of-range: *shm-reports-success
+      fi_rdm_tagged_peek:
+        libfabric: ..1.18
+        reason: >-
+          shm ignores FI_PEEK and receives the message. Nothing in prov/shm/src reads the flag
+          until 1.19 moves smr_msg.c to the shared receive code.
   udp:
     defaults: -e dgram
     # RDM tests reach rxd under this name.

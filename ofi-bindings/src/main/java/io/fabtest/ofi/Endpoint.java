@@ -3,6 +3,7 @@ package io.fabtest.ofi;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Sends and receives. Bind it, enable it, connect it if it is a MSG endpoint, then post. */
 public final class Endpoint extends NamedEndpoint {
@@ -12,6 +13,7 @@ public final class Endpoint extends NamedEndpoint {
   private final long[] functions = new long[CALLS];
   private final Native longCall = new Native();
   private final Set<Context.Kind> shared = EnumSet.noneOf(Context.Kind.class);
+  private @Nullable Long minMultiRecv;
   private boolean enabled;
   private boolean addressed;
 
@@ -57,6 +59,29 @@ public final class Endpoint extends NamedEndpoint {
     libfabric.check(
         "fi_enable", libfabric.signals.around(() -> (int) invoke(Op.CONTROL, Fi.ENABLE, 0)));
     enabled = true;
+    if (minMultiRecv != null) {
+      setOption(Fi.OPT_MIN_MULTI_RECV, minMultiRecv);
+    }
+  }
+
+  @Override
+  public long option(int option) {
+    if (!needsEnabling(option)) {
+      return super.option(option);
+    }
+    if (minMultiRecv == null) {
+      throw new IllegalStateException("shm has no default for this option until it is enabled");
+    }
+    return minMultiRecv;
+  }
+
+  @Override
+  public void setOption(int option, long size) {
+    if (needsEnabling(option)) {
+      minMultiRecv = size;
+    } else {
+      super.setOption(option, size);
+    }
   }
 
   /** Starts to connect. The outcome arrives on the event queue. */
@@ -146,6 +171,14 @@ public final class Endpoint extends NamedEndpoint {
 
   boolean isEnabled() {
     return enabled;
+  }
+
+  /** Before 2.0, shm follows a null pointer if it meets this option before it is enabled. */
+  private boolean needsEnabling(int option) {
+    return !enabled
+        && option == Fi.OPT_MIN_MULTI_RECV
+        && info().provider().equals("shm")
+        && libfabric.version().startsWith("1.");
   }
 
   private boolean lacksShared(Context.Kind kind) {

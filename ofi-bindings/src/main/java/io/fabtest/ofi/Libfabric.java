@@ -107,6 +107,8 @@ public final class Libfabric {
       case CAPS -> bitNames(value, Fi.TYPE_CAPS);
       case TX_OP_FLAGS, RX_OP_FLAGS -> bitNames(value, Fi.TYPE_OP_FLAGS);
       case TX_MSG_ORDER, RX_MSG_ORDER -> bitNames(value, Fi.TYPE_MSG_ORDER);
+      case TX_CTX_CNT, RX_CTX_CNT ->
+          value == Fi.SHARED_CONTEXT ? "FI_SHARED_CONTEXT" : Long.toString(value);
       default -> Long.toString(value);
     };
   }

@@ -24,7 +24,7 @@ public abstract class NamedEndpoint extends Fid {
   }
 
   /** Reads an {@code FI_OPT_*} option whose value is a {@code size_t}. */
-  public final long option(int option) {
+  public long option(int option) {
     try (Block value = Block.zeroed(Long.BYTES);
         Block length = Block.zeroed(Long.BYTES)) {
       length.putLong(0, Long.BYTES);
@@ -33,7 +33,7 @@ public abstract class NamedEndpoint extends Fid {
     }
   }
 
-  public final void setOption(int option, long size) {
+  public void setOption(int option, long size) {
     try (Block value = Block.zeroed(Long.BYTES)) {
       value.putLong(0, size);
       call(Op.SETOPT, Fi.OPT_ENDPOINT, option, value.address(), Long.BYTES);

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Stack;
 import java.util.stream.Stream;
-import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
@@ -30,7 +29,7 @@ record Spelling(String name, List<Flag> flags) {
     if (!labels.isEmpty()) {
       option.type(String.class).paramLabel(String.join("|", labels));
       if (labels.size() < flags.size()) {
-        option.arity("0..1").parameterConsumer((words, spec, command) -> take(words, spec));
+        option.arity("0..1").preprocessor((words, command, spec, info) -> supplyValue(words));
       }
     }
     return option.build();
@@ -42,12 +41,16 @@ record Spelling(String name, List<Flag> flags) {
   }
 
   /** Leaves the next word alone unless it is a value: it may name a test or a host. */
-  private void take(Stack<String> words, ArgSpec option) {
+  private boolean supplyValue(Stack<String> words) {
     boolean isValue =
         !words.isEmpty()
             && !words.peek().startsWith("-")
             && valued().anyMatch(flag -> fits(flag, words.peek()));
-    option.setValue(isValue ? words.pop() : ON);
+    if (!isValue) {
+      words.push(ON);
+    }
+    // Leaves the parsing itself to picocli.
+    return false;
   }
 
   private Stream<Flag> valued() {

@@ -119,6 +119,9 @@ public final class Connector {
     Link link;
     if (listener == null) {
       listener = session.isServer() ? listen().name() : listener();
+    } else {
+      // Or the next request could overtake the server's FI_CONNECTED for the last one.
+      session.peer().barrier();
     }
     if (session.isServer()) {
       session.step("accept");

@@ -33,10 +33,12 @@ final class Offers {
     this.start = start;
     this.options = start.options();
     boolean prefixed = options.has(Flag.PREFIX) || options.endpoint() == EndpointType.DGRAM;
-    base = honouring(start.provider()).plus(Attr.MODE, prefixed ? Fi.MSG_PREFIX : 0);
+    Hints modes = honouring(start.provider()).plus(Attr.MODE, prefixed ? Fi.MSG_PREFIX : 0);
+    // shm 1.15 offers nothing to hints that name no capability.
+    base = modes.caps(Fi.MSG);
     hints =
         test.needs(
-            base.endpoint(options.endpoint())
+            modes.endpoint(options.endpoint())
                 .caps(neighbour == Neighbour.REMOTE ? Fi.REMOTE_COMM : 0)
                 .with(Attr.THREADING, Fi.THREAD_DOMAIN)
                 .with(Attr.INJECT_SIZE, options.number(Flag.INJECT, 0))

@@ -31,8 +31,6 @@ final class Atomics implements FabricTest {
   private static final int MOST_ELEMENTS = 4;
   private static final int SLOT = MOST_ELEMENTS * Datatype.LONG_DOUBLE_COMPLEX.size();
 
-  /** Without -U a completion does not promise that the target has changed yet. */
-  private static final long SETTLE_NANOS = 2_000_000_000L;
 
   private record Offered(Atomic atomic, int elements) {}
 
@@ -43,7 +41,7 @@ final class Atomics implements FabricTest {
         .endpoints(EndpointType.RDM)
         .accepts(Flag.OP, words(AtomicOp.values()))
         .byDefault(Flag.OP, ALL)
-        .accepts(Flag.DATATYPE, words(Datatype.values()))
+        .accepts(Flag.DATATYPE, words(Datatype.values())).byDefault(Flag.DATATYPE, ALL)
         .honours(Flag.ITERATIONS, Flag.VERIFY, Flag.DELIVERY_COMPLETE, Flag.COMPLETION, Flag.WAIT);
   }
 
@@ -85,12 +83,11 @@ final class Atomics implements FabricTest {
     link.expectSignal();
     session.peer().barrier();
     link.receives().awaitAll();
-    long end = System.nanoTime() + SETTLE_NANOS;
     for (int n = 0; n < trials.size(); n++) {
       AtomicTrial trial = trials.get(n);
       Buffer slot = targets.slice(n * SLOT, SLOT);
-      session.await(
-          "an atomic to land", () -> trial.faultIn(slot).isEmpty() || System.nanoTime() - end > 0);
+      // Without -U a completion does not promise that the target has changed yet.
+ FunctionalTests.settle(session, "an atomic to land", () -> trial.faultIn(slot).isEmpty());
       trial.faultIn(slot).ifPresent(AtomicTrial::fail);
     }
   }

@@ -1,5 +1,6 @@
 package io.fabtest.suites.functional;
 
+import java.util.function.BooleanSupplier;
 import static io.fabtest.ofi.EndpointType.DGRAM;
 import static io.fabtest.ofi.EndpointType.MSG;
 import static io.fabtest.ofi.EndpointType.RDM;
@@ -19,6 +20,7 @@ import java.util.List;
 
 /** The functional tests of the catalog, and what they have in common. */
 public final class FunctionalTests implements TestSource {
+  private static final long SETTLE_NANOS = 2_000_000_000L;
 
   @Override
   public List<FabricTest> tests() {
@@ -70,6 +72,12 @@ public final class FunctionalTests implements TestSource {
         .with(Attr.RESOURCE_MGMT, Fi.RM_ENABLED)
         .with(Attr.TX_MSG_ORDER, Fi.ORDER_SAS)
         .with(Attr.RX_MSG_ORDER, Fi.ORDER_SAS);
+  }
+
+  /** Gives what should already have happened a moment more to show. The caller then judges it. */
+  static void settle(Session session, String what, BooleanSupplier shown) {
+    long end = System.nanoTime() + SETTLE_NANOS;
+    session.await(what, () -> shown.getAsBoolean() || System.nanoTime() - end > 0);
   }
 
   /** A step that only -V records. */

@@ -6,6 +6,7 @@ import io.fabtest.harness.worker.Link;
 import io.fabtest.harness.worker.Session;
 import io.fabtest.harness.worker.TestSpec;
 import io.fabtest.ofi.AddressVector;
+import io.fabtest.ofi.Attr;
 import io.fabtest.ofi.Call;
 import io.fabtest.ofi.EndpointType;
 import io.fabtest.ofi.Fi;
@@ -22,11 +23,15 @@ final class Loopback implements FabricTest {
 
   @Override
   public Hints needs(Hints hints, Options options) {
-    return hints.caps(Fi.MSG | Fi.TAGGED | Fi.LOCAL_COMM);
+    return hints.caps(Fi.MSG | Fi.TAGGED);
   }
 
   @Override
   public void run(Session session) {
+    // A provider that names neither kind of peer reaches both.
+    if ((session.info().get(Attr.CAPS) & (Fi.LOCAL_COMM | Fi.REMOTE_COMM)) == Fi.REMOTE_COMM) {
+      throw session.lacks("FI_LOCAL_COMM");
+    }
     AddressVector peers = session.domain().addressVector(1);
     Link link = FunctionalTests.unaimedLink(session, peers);
     link.aimAt(peers.insert(link.endpoint().name()));
