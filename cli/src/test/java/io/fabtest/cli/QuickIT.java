@@ -2,7 +2,6 @@ package io.fabtest.cli;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.RunResult;
@@ -19,7 +18,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(value = 30, unit = MINUTES)
 class QuickIT {
   private static final String SYSTEM = "the system's";
-  private static final String ONLY_IN_FULL = "./check --full runs this";
   private static final List<String> LOCAL = List.of("tcp", "tcp;ofi_rxm", "shm");
   private static final List<String> VERBS = List.of("verbs", "verbs;ofi_rxm");
 
@@ -32,14 +30,14 @@ class QuickIT {
   @ParameterizedTest
   @ValueSource(strings = {"1.15.2", "1.22.0"})
   void onOtherReleases(String release) {
-    assumeTrue(Fabtest.FULL, ONLY_IN_FULL);
+    Lab.onlyInFull();
     assertGreen(Fabtest.command("run"), release, LOCAL);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {SYSTEM, "1.15.2", "1.22.0", "2.6.0"})
   void onJava25(String release) {
-    assumeTrue(Fabtest.FULL, ONLY_IN_FULL);
+    Lab.onlyInFull();
     assertGreen(Fabtest.command("run").env("JAVA_HOME", Releases.jdk(25)), release, LOCAL);
   }
 
@@ -47,13 +45,14 @@ class QuickIT {
   @ParameterizedTest
   @ValueSource(strings = {SYSTEM, "2.6.0"})
   void inTheLab(String release) {
-    assumeTrue(Fabtest.FULL, ONLY_IN_FULL);
+    Lab.onlyInFull();
     assertGreen(Lab.betweenGuests("run"), release, VERBS);
   }
 
   @Test
   void socketsRunsWhatTheOthersSkip() {
-    String line = "run rdm_rma_event rdm_rma_trigger rdm_shared_av scalable_ep shared_ctx -p sockets";
+    String line =
+        "run rdm_rma_event rdm_rma_trigger rdm_shared_av scalable_ep shared_ctx -p sockets";
     RunResult run = Fabtest.command(line.split(" ")).savingResults().run().exited(0).results();
 
     assertThat(run.cases()).hasSize(5).allMatch(result -> result.status() == Status.PASSED);
@@ -64,15 +63,25 @@ class QuickIT {
     if (!release.equals(SYSTEM)) {
       fabtest.with("--libfabric", Releases.libfabric(release));
     }
-    RunResult run = fabtest.deadline(Duration.ofMinutes(25)).savingResults().run().exited(0).results();
+    RunResult run =
+        fabtest.deadline(Duration.ofMinutes(25)).savingResults().run().exited(0).results();
 
     assertThat(run.cases()).hasSize(run.planned());
     for (String provider : providers) {
       assertThat(run.cases())
-          .filteredOn(result -> result.provider().equals(provider) && result.status() == Status.PASSED)
+          .filteredOn(
+              result -> result.provider().equals(provider) && result.status() == Status.PASSED)
           .extracting(CaseResult::test)
           .as("what passed on " + provider)
-          .contains("av_xfer", "multi_ep", "multi_recv", "recv_cancel", "unexpected_msg", "flood", "rma_bw", "rdm_bw_mt");
+          .contains(
+              "av_xfer",
+              "multi_ep",
+              "multi_recv",
+              "recv_cancel",
+              "unexpected_msg",
+              "flood",
+              "rma_bw",
+              "rdm_bw_mt");
     }
   }
 }

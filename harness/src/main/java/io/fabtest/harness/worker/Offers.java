@@ -38,7 +38,8 @@ final class Offers {
     base = modes.caps(Fi.MSG);
     hints =
         test.needs(
-            modes.endpoint(options.endpoint())
+            modes
+                .endpoint(options.endpoint())
                 .caps(neighbour == Neighbour.REMOTE ? Fi.REMOTE_COMM : 0)
                 .with(Attr.THREADING, Fi.THREAD_DOMAIN)
                 .with(Attr.INJECT_SIZE, options.number(Flag.INJECT, 0))

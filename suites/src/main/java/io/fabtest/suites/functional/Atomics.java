@@ -31,7 +31,6 @@ final class Atomics implements FabricTest {
   private static final int MOST_ELEMENTS = 4;
   private static final int SLOT = MOST_ELEMENTS * Datatype.LONG_DOUBLE_COMPLEX.size();
 
-
   private record Offered(Atomic atomic, int elements) {}
 
   @Override
@@ -41,7 +40,8 @@ final class Atomics implements FabricTest {
         .endpoints(EndpointType.RDM)
         .accepts(Flag.OP, words(AtomicOp.values()))
         .byDefault(Flag.OP, ALL)
-        .accepts(Flag.DATATYPE, words(Datatype.values())).byDefault(Flag.DATATYPE, ALL)
+        .accepts(Flag.DATATYPE, words(Datatype.values()))
+        .byDefault(Flag.DATATYPE, ALL)
         .honours(Flag.ITERATIONS, Flag.VERIFY, Flag.DELIVERY_COMPLETE, Flag.COMPLETION, Flag.WAIT);
   }
 
@@ -87,7 +87,7 @@ final class Atomics implements FabricTest {
       AtomicTrial trial = trials.get(n);
       Buffer slot = targets.slice(n * SLOT, SLOT);
       // Without -U a completion does not promise that the target has changed yet.
- FunctionalTests.settle(session, "an atomic to land", () -> trial.faultIn(slot).isEmpty());
+      FunctionalTests.settle(session, "an atomic to land", () -> trial.faultIn(slot).isEmpty());
       trial.faultIn(slot).ifPresent(AtomicTrial::fail);
     }
   }

@@ -1,6 +1,5 @@
 package io.fabtest.suites.functional;
 
-import java.util.function.BooleanSupplier;
 import static io.fabtest.ofi.EndpointType.DGRAM;
 import static io.fabtest.ofi.EndpointType.MSG;
 import static io.fabtest.ofi.EndpointType.RDM;
@@ -17,6 +16,7 @@ import io.fabtest.ofi.Endpoint;
 import io.fabtest.ofi.Fi;
 import io.fabtest.ofi.Hints;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** The functional tests of the catalog, and what they have in common. */
 public final class FunctionalTests implements TestSource {

@@ -42,16 +42,20 @@ record RmaEvent(TestSpec spec, long trigger) implements FabricTest {
     session.step("write", Exchange.SIZE);
     if (!session.isServer()) {
       Pattern.fill(memory, STAYS);
-      link.post(Call.WRITEMSG, link.transfer(memory).target(target).trigger(writes, 1), trigger | Fi.DELIVERY_COMPLETE);
+      link.post(
+          Call.WRITEMSG,
+          link.transfer(memory).target(target).trigger(writes, 1),
+          trigger | Fi.DELIVERY_COMPLETE);
       if (trigger != 0) {
         release(link, target);
       }
       link.sends().awaitAll();
     }
     session.peer().barrier();
- FunctionalTests.settle(session, "the counter to reach " + due, () -> writes.read() >= due);
+    FunctionalTests.settle(session, "the counter to reach " + due, () -> writes.read() >= due);
     session.expect(
-        writes.read() == due, "the counter reads %d after %d delivered write(s)".formatted(writes.read(), due));
+        writes.read() == due,
+        "the counter reads %d after %d delivered write(s)".formatted(writes.read(), due));
     Pattern.check(memory, STAYS);
   }
 
