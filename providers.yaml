@@ -9,6 +9,9 @@ providers:
     env:
       # rxm multiplies its CQ size by this (1,024 by default), which can exceed the device's max_cqe.
       FI_UNIVERSE_SIZE: 4
+    expected-failures:
+      error_paths -e msg -o truncation:
+        reason: verbs reports a length error as FI_EIO, not FI_ETRUNC (prov/verbs/src/verbs_cq.c).
   verbs;ofi_rxm:
     defaults: -e rdm
     env:
