@@ -1,5 +1,6 @@
 package io.fabtest.diagnosis;
 
+import static io.fabtest.diagnosis.Severity.ERROR;
 import static io.fabtest.diagnosis.FindingId.*;
 import static io.fabtest.diagnosis.Severity.NOTE;
 import static io.fabtest.diagnosis.Severity.WARNING;
@@ -46,7 +47,7 @@ public final class Doctor {
             .faults(provider != null || device != null)
             .forEach(fault -> findings.add(fault.build()));
         devices.descriptions().forEach(note -> findings.add(note.build()));
-        memlock(patient, findings);
+        memlock(patient, provider != null && Providers.uses(provider, "rxm"), findings);
       }
       if (provider == null || Providers.uses(provider, "shm")) {
         ptraceScope(patient, provider == null ? NOTE : WARNING, findings);
@@ -83,13 +84,11 @@ public final class Doctor {
         .build();
   }
 
-  private static void memlock(Patient patient, List<Finding> findings) {
+  private static void memlock(Patient patient, boolean rxm, List<Finding> findings) {
     Long limit = patient.facts().memlockBytes();
     if (limit != null && !patient.facts().devices().isEmpty()) {
-      findings.add(
-          MR_MEMLOCK
-              .draft()
-              .severity(limit < Limits.COMFORTABLE_MEMLOCK ? WARNING : NOTE)
+      Severity tight = rxm && limit < Limits.RXM_POOLS ? ERROR : WARNING;
+ findings.add(MR_MEMLOCK.draft().severity(limit < Limits.COMFORTABLE_MEMLOCK ? tight : NOTE)
               .host(patient.host())
               .seen(Limits.memlock(patient))
               .cause("Tests that register more than this will fail. " + Limits.RXM_NEED)

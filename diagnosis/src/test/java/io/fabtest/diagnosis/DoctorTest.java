@@ -45,12 +45,20 @@ class DoctorTest {
     host.set(PORT + "state", "1: DOWN").set(DEVICE + "device/current_link_width", "8");
     assertThat(faults(check(RXM, null)))
         .containsExactly(
-            "driver.missing", "device.access", "port.down", "pcie.degraded", "mr.memlock");
+            "driver.missing", "device.access", "port.down", "mr.memlock", "pcie.degraded");
     assertThat(faults(check("tcp", null))).isEmpty();
   }
 
   @Test
-  void anUnusedPortIsANoteUnlessItIsNamed() {
+ void theUsualMemlockLimitRulesOutOnlyRxm() {
+ host.memlock("8388608");
+
+ assertThat(FindingText.of(check(RXM, null))).startsWith("error mr.memlock");
+ assertThat(FindingText.of(check("verbs", null))).startsWith("warning mr.memlock");
+ }
+
+ @Test
+ void anUnusedPortIsANoteUnlessItIsNamed() {
     host.set("sys/class/infiniband/mlx5_1/ports/1/state", "1: DOWN");
     assertThat(faults(check(RXM, null))).isEmpty();
     assertThat(faults(check(RXM, "mlx5_1"))).contains("port.down");

@@ -12,7 +12,7 @@ import java.net.InetSocketAddress;
  *
  * @param ip empty where the provider has another kind of address
  * @param prefix the length of its subnet's prefix
- * @param linkLayer that of its RDMA port; empty if it has none
+ * @param linkLayer that of its port under verbs; otherwise empty
  */
 record Candidate(
     String domain, String fabric, Bytes ip, int prefix, String linkLayer, double gbitPerSec) {
