@@ -63,6 +63,28 @@ class LabFaultsIT {
   }
 
   @Test
+  void theClientHasTheUsualMemlockLimitWhichRxmOutgrows() {
+    Lab.onlyInFull();
+    String limited = "prlimit --memlock=8388608 setpriv --bounding-set -ipc_lock";
+
+    Diagnosis.of(
+            run(RXM.replace(";ofi_rxm", "")).with("--launcher", Lab.launcherWith("node2", limited)),
+            FAILED)
+        .blames("node2", "mr.memlock")
+        .says("limit is 8 MiB");
+  }
+
+  @Test
+  void theServersAnswerIsDropped() {
+    Lab.onlyInFull();
+    drop("node2", "");
+
+    Diagnosis.of(run(VERBS), FAILED)
+        .blames("node2", "cm.unreachable")
+        .says("whose answer never reached node2");
+  }
+
+  @Test
   void theServerRefuses() throws IOException {
     Lab.onlyInFull();
     Diagnosis.of(run("refusal -p verbs").with("--tests-jar", Misbehaviour.jar()), FAILED)
@@ -105,7 +127,7 @@ class LabFaultsIT {
 
   @Test
   void packetsAreDroppedBeforeTheConnection() {
-    drop("");
+    drop("node1", "");
 
     Diagnosis.of(run(RXM), FAILED)
         .blames("node1", "cm.unreachable")
@@ -114,7 +136,7 @@ class LabFaultsIT {
 
   @Test
   void packetsAreDroppedInMidRun() {
-    drop("quota over 20 kbytes");
+    drop("node1", "quota over 20 kbytes");
 
     Diagnosis diagnosis =
         Diagnosis.of(run(RXM + " -I 100000"), FAILED)
@@ -159,7 +181,7 @@ class LabFaultsIT {
 
   @Test
   void aHopDropsLargePackets() {
-    drop("meta length gt 1500");
+    drop("node1", "meta length gt 1500");
 
     Diagnosis.of(run(RXM + " -S l:64,8192"), FAILED)
         .blames("node1", "net.mtu-mismatch")
@@ -180,9 +202,9 @@ class LabFaultsIT {
     return Lab.betweenGuests(("run " + words).split(" "));
   }
 
-  private void drop(String which) {
+  private void drop(String guest, String which) {
     spoil(
-        "node1",
+        guest,
         """
         nft 'add table inet t; add chain inet t c { type filter hook input priority 0; }'
         nft add rule inet t c udp dport 4791 %s drop"""

@@ -1,7 +1,7 @@
 package io.fabtest.diagnosis;
 
-import static io.fabtest.diagnosis.Severity.ERROR;
 import static io.fabtest.diagnosis.FindingId.*;
+import static io.fabtest.diagnosis.Severity.ERROR;
 import static io.fabtest.diagnosis.Severity.NOTE;
 import static io.fabtest.diagnosis.Severity.WARNING;
 
@@ -88,7 +88,10 @@ public final class Doctor {
     Long limit = patient.facts().memlockBytes();
     if (limit != null && !patient.facts().devices().isEmpty()) {
       Severity tight = rxm && limit < Limits.RXM_POOLS ? ERROR : WARNING;
- findings.add(MR_MEMLOCK.draft().severity(limit < Limits.COMFORTABLE_MEMLOCK ? tight : NOTE)
+      findings.add(
+          MR_MEMLOCK
+              .draft()
+              .severity(limit < Limits.COMFORTABLE_MEMLOCK ? tight : NOTE)
               .host(patient.host())
               .seen(Limits.memlock(patient))
               .cause("Tests that register more than this will fail. " + Limits.RXM_NEED)

@@ -8,11 +8,13 @@ import io.fabtest.diagnosis.decode.Decoded;
 import io.fabtest.diagnosis.evidence.Evidence;
 import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.evidence.Failure.Kind;
+import io.fabtest.diagnosis.evidence.Selection;
 import io.fabtest.diagnosis.evidence.Side;
 import io.fabtest.diagnosis.log.LogReader;
 import io.fabtest.diagnosis.log.Sighting;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -44,7 +46,18 @@ public final class Judge {
 
   /** The findings for a case, likeliest root cause first. A passed case has only notes. */
   public static List<Finding> findings(Evidence evidence) {
-    return new Judge(evidence).judge();
+    // "verbs" and "tcp" also stand for rxm on top of them, whose faults are its own.
+    String provider =
+        evidence.sides().stream()
+            .map(Side::selection)
+            .filter(Objects::nonNull)
+            .map(Selection::provider)
+            .filter(selected -> Providers.uses(selected, "rxm"))
+            .findFirst()
+            .orElse(evidence.provider());
+    return new Judge(
+            new Evidence(provider, evidence.timeoutSeconds(), evidence.sides(), evidence.probes()))
+        .judge();
   }
 
   private List<Finding> judge() {

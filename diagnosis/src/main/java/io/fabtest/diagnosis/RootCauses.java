@@ -1,6 +1,7 @@
 package io.fabtest.diagnosis;
 
 import static io.fabtest.diagnosis.FindingId.*;
+import static io.fabtest.diagnosis.FindingId.WC_FLUSHED;
 import static io.fabtest.diagnosis.Severity.ERROR;
 
 import io.fabtest.diagnosis.Doctor.Patient;
@@ -44,7 +45,9 @@ record RootCauses(Evidence evidence, Verdicts verdicts, boolean connected) {
       evidence.sides().forEach(this::devices);
     }
     if (rdma) {
-      evidence.sides().forEach(this::memlock);
+      boolean unexplained =
+          Ranking.of(verdicts.errors()).stream().limit(1).anyMatch(RootCauses::unexplained);
+      evidence.sides().forEach(side -> memlock(side, unexplained));
     }
   }
 
@@ -59,6 +62,7 @@ record RootCauses(Evidence evidence, Verdicts verdicts, boolean connected) {
         CM_UNREACHABLE,
         CM_REJECTED_CONSUMER,
         CM_REJECTED_OTHER,
+        WC_FLUSHED,
         WC_RETRY_EXCEEDED,
         TRANSFER_STALLED);
   }
@@ -119,7 +123,7 @@ record RootCauses(Evidence evidence, Verdicts verdicts, boolean connected) {
     }
   }
 
-  private void memlock(Side side) {
+  private void memlock(Side side, boolean unexplained) {
     Patient patient = patient(side);
     Long limit = patient.facts().memlockBytes();
     Failure failure = side.failure();
@@ -128,12 +132,11 @@ record RootCauses(Evidence evidence, Verdicts verdicts, boolean connected) {
     // pinned.
     boolean denied = Objects.equals(limit, 0L) && !connected;
     boolean poolsDoNotFit =
-        rxm
-            && !connected
-            && limit != null
-            && limit < Limits.RXM_POOLS
-            && Ranking.of(verdicts.errors()).stream().limit(1).anyMatch(RootCauses::unexplained);
-    if (verdicts.hasError(MR_MEMLOCK, side) || denied || poolsDoNotFit) {
+        rxm && !connected && limit != null && limit < Limits.RXM_POOLS && unexplained;
+    // A send returns this when rxm cannot grow a pool.
+    boolean poolIsFull =
+        rxm && limit != null && failure != null && Errno.of(failure.err()) == Errno.ENOMEM;
+    if (verdicts.hasError(MR_MEMLOCK, side) || denied || poolsDoNotFit || poolIsFull) {
       Draft draft = verdicts.about(side.host(), MR_MEMLOCK, ERROR);
       if (side.facts() != null) {
         draft.seen(Limits.memlock(patient));

@@ -121,7 +121,11 @@ record Stall(Evidence evidence, Verdicts verdicts) {
   private void addProbeFailure(Probe probe, Failure failure) {
     Side client = evidence.sides().get(evidence.sides().size() - 1);
     boolean connect = probe.kind() == Probe.Kind.CONNECT;
-    if (connect && failure.kind() == Kind.STALLED) {
+    if (connect && failure.kind() == Kind.STALLED && probe.answerLost()) {
+      verdicts
+          .about(client.host(), CM_UNREACHABLE, ERROR)
+          .seen(name(probe) + " reached the server, whose answer never reached " + name(client));
+    } else if (connect && failure.kind() == Kind.STALLED) {
       verdicts.seenBy(client, CM_UNREACHABLE, ERROR).seen(name(probe) + " got no answer");
     } else if (failure.kind() == Kind.EQ_ERROR || failure.kind() == Kind.CQ_ERROR) {
       Decoded decoded = Failures.decode(evidence.provider(), failure);

@@ -50,15 +50,15 @@ class DoctorTest {
   }
 
   @Test
- void theUsualMemlockLimitRulesOutOnlyRxm() {
- host.memlock("8388608");
+  void theUsualMemlockLimitRulesOutOnlyRxm() {
+    host.memlock("8388608");
 
- assertThat(FindingText.of(check(RXM, null))).startsWith("error mr.memlock");
- assertThat(FindingText.of(check("verbs", null))).startsWith("warning mr.memlock");
- }
+    assertThat(FindingText.of(check(RXM, null))).startsWith("error mr.memlock");
+    assertThat(FindingText.of(check("verbs", null))).startsWith("warning mr.memlock");
+  }
 
- @Test
- void anUnusedPortIsANoteUnlessItIsNamed() {
+  @Test
+  void anUnusedPortIsANoteUnlessItIsNamed() {
     host.set("sys/class/infiniband/mlx5_1/ports/1/state", "1: DOWN");
     assertThat(faults(check(RXM, null))).isEmpty();
     assertThat(faults(check(RXM, "mlx5_1"))).contains("port.down");

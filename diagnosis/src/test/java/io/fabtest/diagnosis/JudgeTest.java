@@ -9,6 +9,7 @@ import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.evidence.Failure.Kind;
 import io.fabtest.diagnosis.evidence.Probe;
 import io.fabtest.diagnosis.evidence.Role;
+import io.fabtest.diagnosis.evidence.Selection;
 import io.fabtest.diagnosis.host.FakeHost;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -111,6 +112,17 @@ class JudgeTest {
   }
 
   @Test
+  void rxmIsJudgedAsSuchUnderTheNameOfVerbs() {
+    provider = "verbs";
+    client.selection = new Selection("verbs;ofi_rxm", "IB-0x0", "mlx5_0", null, 128, 128, "");
+    client.host.memlock("41943040");
+    client.failure =
+        new Failure(Kind.CALL, "fi_inject failed", "fi_inject", 12, 0, null, 0, List.of());
+
+    assertRoot("mr.memlock", "node2", "40 MiB", "then   call.failed");
+  }
+
+  @Test
   void theHostsFactsExplainAMissingProvider() throws IOException {
     client.selection = null;
     client.failure = Failure.of(Kind.NO_PROVIDER, "fi_getinfo: -61");
@@ -153,6 +165,15 @@ class JudgeTest {
   }
 
   @Test
+  void aLinkThatGoesDownFlushesItsQueues() {
+    server.host.set(FakeHost.PORT + "state", "1: DOWN");
+    server.activity = UNDER_WAY;
+    server.failure = entry(Kind.CQ_ERROR, 125, 5);
+
+    assertRoot("port.down", "node1", "then   wc.flushed");
+  }
+
+  @Test
   void aWrongKeyFlushesThePeer() {
     server.failure = entry(Kind.CQ_ERROR, 125, 5);
     client.failure = entry(Kind.CQ_ERROR, 5, 10);
@@ -164,6 +185,9 @@ class JudgeTest {
     client.failure = STALLED;
     probes = List.of(new Probe(Probe.Kind.CONNECT, 0, List.of(STALLED)));
     assertRoot("cm.unreachable", "node1");
+
+    probes = List.of(new Probe(Probe.Kind.CONNECT, 0, List.of(STALLED), true));
+    assertRoot("cm.unreachable", "node2", "whose answer never reached node2");
     probes = List.of(new Probe(Probe.Kind.CONNECT, 0, List.of(entry(Kind.EQ_ERROR, 111, -8))));
     assertRoot("cm.rejected.no-listener", "node1");
   }

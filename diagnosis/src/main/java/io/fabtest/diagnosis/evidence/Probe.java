@@ -6,8 +6,12 @@ import java.util.List;
  * A small experiment run after a stall, on fresh endpoints.
  *
  * @param failures how the sides that did not finish it ended; empty if it passed
+ * @param answerLost whether the server had accepted a connection that the client never saw made
  */
-public record Probe(Kind kind, long size, List<Failure> failures) {
+public record Probe(Kind kind, long size, List<Failure> failures, boolean answerLost) {
+  public Probe(Kind kind, long size, List<Failure> failures) {
+    this(kind, size, failures, false);
+  }
 
   /** What was tried. */
   public enum Kind {

@@ -24,7 +24,7 @@ final class Bout {
   /** A live worker beats four times a second, even while its test is stuck. */
   private static final double SILENT_SECONDS = 3;
 
-  private static final double ANSWER_SECONDS = 8;
+  private static final double ANSWER_SECONDS = 12;
   private static final double CLOSE_SECONDS = 3;
 
   final List<Measurement> measurements = new ArrayList<>();

@@ -71,9 +71,9 @@ final class Prober {
   private boolean passes(Probe.Kind kind, String provider, Options options, int size) {
     Bout bout = new Bout(crew, members, new RunListener() {});
     Options sized = options.with(Flag.SIZES, Integer.toString(size));
+    List<Side> sides = bout.play(Frame.Start.PROBE, provider, sized, timeoutSeconds);
     Probe probe =
-        new Probe(
-            kind, size, failures(bout.play(Frame.Start.PROBE, provider, sized, timeoutSeconds)));
+        new Probe(kind, size, failures(sides), sides.stream().allMatch(Prober::awaitsConnected));
     probes.add(probe);
     return probe.passed() && bout.leftWorkersIdle();
   }
@@ -83,6 +83,11 @@ final class Prober {
     List<Finding> findings = Judge.findings(unprobed);
     return DeadEnds.bars(findings)
         || findings.get(0).id().equals(FindingId.CM_REJECTED_NO_LISTENER.id());
+  }
+
+  /** A server waits for this only once it has accepted. */
+  private static boolean awaitsConnected(Side side) {
+    return side.activity() != null && side.activity().awaiting().endsWith("FI_CONNECTED");
   }
 
   private static boolean isSilence(Failure failure) {

@@ -71,8 +71,9 @@ final class CaseRun {
 
   /** Answers for the test's thread, which may be inside a call that never returns. */
   void stop() {
-    end(Failure.of(Failure.Kind.STOPPED, "stopped by the supervisor"));
+    // First, so that a spinning wait leaves its core to the report.
     watch.stop();
+    end(Failure.of(Failure.Kind.STOPPED, "stopped by the supervisor"));
   }
 
   long progress() {

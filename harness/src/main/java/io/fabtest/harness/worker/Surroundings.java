@@ -27,8 +27,9 @@ final class Surroundings {
   Candidate candidate(Info info) {
     String device = Offers.deviceOf(info);
     // Other providers on an RDMA device, such as psm3, have addresses of their own.
- boolean verbs = info.provider().startsWith("verbs");
- Optional<Port> port = ports(name -> verbs && name.equals(device)).filter(Port::active).findFirst();
+    boolean verbs = info.provider().startsWith("verbs");
+    Optional<Port> port =
+        ports(name -> verbs && name.equals(device)).filter(Port::active).findFirst();
     // verbs' datagrams use no IP address, but their port's shows which devices are joined.
     Optional<InetAddress> ip =
         info.is(EndpointType.DGRAM) && port.isPresent()
