@@ -7,6 +7,8 @@ import io.fabtest.diagnosis.Finding;
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.Measurement;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the benchmarks report. How fast they are is for bench/ to say. */
 class BenchmarkIT {
@@ -47,6 +49,15 @@ class BenchmarkIT {
     assertThat(size.seconds()).isGreaterThanOrEqualTo(0.3);
     assertThat(size.direction()).isEqualTo(Measurement.Direction.SERVER_TO_CLIENT);
     assertThat(result.findings()).extracting(Finding::id).doesNotContain("perf.jvm-pause");
+  }
+
+  /** The smallest object, made once an iteration, would fill a worker's 24 MB young generation. */
+  @ParameterizedTest
+  @ValueSource(strings = {"rma_bw -o writedata -W 1", "rma_bw -o write -W 1", "rma_bw -o read -W 1", "rdm_tagged_bw -W 1", "rdm_pingpong"})
+  void aTimedLoopAllocatesNothing(String test) {
+    Skip.unless(Runtime.getRuntime().availableProcessors() > 1, "long benchmarks need two cores");
+
+    assertThat(run(test + " -p shm -S 8 -I 1500000").findings()).isEmpty();
   }
 
   @Test
