@@ -52,6 +52,9 @@ record PingPong(TestSpec spec, long caps) implements FabricTest {
     public void prepare(long iterations) {
       receivesToPost = iterations;
       postReceive();
+      if (server) {
+        postReceive();
+      }
     }
 
     @Override
@@ -72,6 +75,8 @@ record PingPong(TestSpec spec, long caps) implements FabricTest {
         out.fill(2 * sent++ + (server ? 1 : 0), 1);
       }
       link.send(out.transfer(0, 0));
+      // One receive is always there already, so this one is posted while the message travels.
+      postReceive();
       link.sends().awaitAll();
     }
 
@@ -80,12 +85,11 @@ record PingPong(TestSpec spec, long caps) implements FabricTest {
       if (verified) {
         in.check(2 * received++ + (server ? 0 : 1), 1);
       }
-      postReceive();
     }
 
     private void postReceive() {
       if (receivesToPost-- > 0) {
-        link.receive(in.transfer(0, 0));
+        link.receive(in.transfer(receivesToPost, 0));
       }
     }
   }
