@@ -53,7 +53,14 @@ class BenchmarkIT {
 
   /** The smallest object, made once an iteration, would fill a worker's 24 MB young generation. */
   @ParameterizedTest
-  @ValueSource(strings = {"rma_bw -o writedata -W 1", "rma_bw -o write -W 1", "rma_bw -o read -W 1", "rdm_tagged_bw -W 1", "rdm_pingpong"})
+  @ValueSource(
+      strings = {
+        "rma_bw -o writedata -W 1",
+        "rma_bw -o write -W 1",
+        "rma_bw -o read -W 1",
+        "rdm_tagged_bw -W 1",
+        "rdm_pingpong"
+      })
   void aTimedLoopAllocatesNothing(String test) {
     Skip.unless(Runtime.getRuntime().availableProcessors() > 1, "long benchmarks need two cores");
 

@@ -13,21 +13,25 @@ import org.junit.jupiter.api.Test;
 
 /** The rules of docs/architecture.md. */
 class ModuleOrderTest {
-  private static final List<String> MODULES = List.of("ofi-bindings", "diagnosis", "harness", "reports", "suites", "cli");
+  private static final List<String> MODULES =
+      List.of("ofi-bindings", "diagnosis", "harness", "reports", "suites", "cli");
 
   @Test
   void aModuleUsesOnlyThoseAboveIt() throws IOException {
     for (int i = 0; i < MODULES.size(); i++) {
       for (String below : MODULES.subList(i + 1, MODULES.size())) {
         assertThat(sourcesWith(MODULES.get(i), "io\\.fabtest\\." + below + "\\.")).isEmpty();
-        assertThat(Fabtest.CHECKOUT.resolve(MODULES.get(i) + "/pom.xml")).content().doesNotContain(">fabtest-" + below + "<");
+        assertThat(Fabtest.CHECKOUT.resolve(MODULES.get(i) + "/pom.xml"))
+            .content()
+            .doesNotContain(">fabtest-" + below + "<");
       }
     }
   }
 
   @Test
   void diagnosisLoadsNoNativeCode() throws IOException {
-    assertThat(sourcesWith("diagnosis", "io\\.fabtest\\.ofi|jnr\\.|com\\.kenai|System\\.load")).isEmpty();
+    assertThat(sourcesWith("diagnosis", "io\\.fabtest\\.ofi|jnr\\.|com\\.kenai|System\\.load"))
+        .isEmpty();
   }
 
   @Test
@@ -37,7 +41,9 @@ class ModuleOrderTest {
       loaders.addAll(sourcesWith(module, "Libfabric(\\.|::)load"));
     }
 
-    assertThat(loaders).isNotEmpty().allMatch(source -> source.getParent().endsWith("harness/worker"));
+    assertThat(loaders)
+        .isNotEmpty()
+        .allMatch(source -> source.getParent().endsWith("harness/worker"));
   }
 
   private static List<Path> sourcesWith(String module, String regex) throws IOException {

@@ -25,10 +25,9 @@ public final class Run {
     this.command = command;
   }
 
-  /**
-   * Hands the results so far to {@code save} after every case but the last, and returns them all.
-   */
+  /** Hands the results so far to {@code save} before every case, and returns them all. */
   public RunResult carryOut(RunListener listener, Consumer<RunResult> save) {
+    save.accept(soFar(State.RUNNING));
     try {
       for (Case planned : plan) {
         listener.started(results.size() + 1, plan.size(), planned.provider(), planned.name());

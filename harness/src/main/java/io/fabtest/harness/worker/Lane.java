@@ -61,7 +61,11 @@ public final class Lane {
             "completion queues with FI_WAIT_" + queueWait,
             () -> session.domain().completionQueue(endpoint.info().get(size), format, queueWait));
     // With a counter, the queue is left to report errors alone.
-    queueFlags = direction | (counting ? Fi.SELECTIVE_COMPLETION : 0);
+    boolean selective =
+        counting
+            || (direction == Fi.SEND
+                && (session.hints().get(Attr.TX_OP_FLAGS) & Fi.COMPLETION) != 0);
+    queueFlags = direction | (selective ? Fi.SELECTIVE_COMPLETION : 0);
     this.counted = counted;
     counter =
         counting

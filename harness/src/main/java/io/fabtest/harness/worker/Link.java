@@ -165,6 +165,15 @@ public final class Link {
     }
   }
 
+  /**
+   * Injects through one of the {@code *MSG} calls, with no completion. The test must have asked for
+   * {@link Fi#COMPLETION} among its transmit flags, which makes send completions selective.
+   */
+  public void inject(Call call, Transfer transfer, long flags) {
+    retry(call, transfer, flags | Fi.INJECT);
+    sends.posted(true);
+  }
+
   /** Sends a few bytes that say only "now", and waits until they have left. */
   public void signal() {
     send(signalOut);

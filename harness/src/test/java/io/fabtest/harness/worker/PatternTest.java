@@ -36,7 +36,8 @@ class PatternTest {
     ByteBuffer shifted =
         filled(64 + distance, 100_000).slice(distance, 64).order(ByteOrder.LITTLE_ENDIAN);
     ByteBuffer swapped = filled(2 * distance, 100_000);
-    byte[] whole = swapped.array().clone();
+    byte[] whole = new byte[2 * distance];
+    swapped.get(0, whole);
     swapped.put(0, whole, distance, distance).put(distance, whole, 0, distance);
 
     for (ByteBuffer wrong : new ByteBuffer[] {stale, shifted, swapped}) {

@@ -47,10 +47,10 @@ final class RmaBandwidth implements FabricTest {
 
   @Override
   public Hints needs(Hints hints, Options options) {
-    return hints
-        .caps(Fi.MSG | Fi.RMA)
-        .with(Attr.RESOURCE_MGMT, Fi.RM_ENABLED)
-        .with(Attr.CQ_DATA_SIZE, op(options) == Op.WRITEDATA ? Integer.BYTES : 0);
+    Hints rma = hints.caps(Fi.MSG | Fi.RMA).with(Attr.RESOURCE_MGMT, Fi.RM_ENABLED);
+    return op(options) == Op.WRITEDATA
+        ? rma.with(Attr.CQ_DATA_SIZE, Integer.BYTES).plus(Attr.TX_OP_FLAGS, Fi.COMPLETION)
+        : rma;
   }
 
   @Override

@@ -37,7 +37,8 @@ final class WritesWithData extends Stream {
   void send(Transfer transfer, long number) {
     transfer.data(ledger.valueOf(number));
     if (link.canInject(transfer)) {
-      link.post(Call.INJECT_WRITEDATA, transfer, 0);
+      // fi_inject_writedata has seven arguments, which makes it slow to call from Java.
+      link.inject(Call.WRITEMSG, transfer, Fi.REMOTE_CQ_DATA);
     } else {
       link.post(Call.WRITEMSG, transfer, Fi.REMOTE_CQ_DATA);
     }
