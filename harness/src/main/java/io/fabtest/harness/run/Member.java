@@ -89,7 +89,9 @@ final class Member {
     if (worker == null || !isStarting()) {
       return;
     }
-    if (!worker.isLaunched() && age.isPast(timeoutSeconds + LAUNCH_SLACK_SECONDS)) {
+    if (seat.host() != null
+        && !worker.isLaunched()
+        && age.isPast(timeoutSeconds + LAUNCH_SLACK_SECONDS)) {
       fail(
           Failure.of(
               Kind.LAUNCH_FAILED,
