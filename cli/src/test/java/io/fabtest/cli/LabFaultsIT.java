@@ -117,6 +117,21 @@ class LabFaultsIT {
   }
 
   @Test
+  void thePortGoesDownInMidRun() {
+    Lab.onlyInFull();
+    spoil(
+        "node1",
+        """
+        sent() { cat /sys/class/infiniband/rxe0/ports/1/hw_counters/sent_pkts; }
+        enough=$(($(sent) + 100))
+        (while [ "$(sent)" -lt $enough ]; do sleep 1; done; ip link set eth0 down) >/dev/null 2>&1 &""");
+
+    Diagnosis.of(run(VERBS + " -I 100000"), FAILED)
+        .blames("node1", "port.down")
+        .says("link_downed rose by 1");
+  }
+
+  @Test
   void theUserSpaceDriverIsMissing() {
     spoil("node2", "mount -t tmpfs none /etc/libibverbs.d");
 
