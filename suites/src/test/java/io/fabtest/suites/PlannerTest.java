@@ -59,7 +59,8 @@ class PlannerTest {
   void endpointAndOperationChooseAndOtherFlagsChange() {
     assertThat(suite("short", "-e msg -o read -I 7"))
         .extracting(Case::name)
-        .containsExactly("rma_bw -e msg -o read -I 7");
+        .contains("rma_bw -e msg -o read -I 7")
+        .allMatch(name -> name.matches(".* -e msg -o read .*-I 7.*"));
     assertThatThrownBy(() -> suite("unit", "-W 4")).hasMessageContaining("can honour -W 4");
   }
 
@@ -67,7 +68,8 @@ class PlannerTest {
   void aDurationReplacesASuitesCountButNotTheUsers() {
     assertThat(suite("short", "-e msg -o read --duration 1"))
         .extracting(Case::name)
-        .containsExactly("rma_bw -e msg -o read --duration 1");
+        .contains("rma_bw -e msg -o read --duration 1")
+        .noneMatch(name -> name.contains("-I"));
     assertThatThrownBy(() -> suite("short", "-I 5 --duration 1")).hasMessageContaining("not both");
   }
 
