@@ -34,9 +34,10 @@ public final class Catalog {
     return catalog;
   }
 
-  static Catalog of(FabricTest only) {
-    Catalog catalog = new Catalog();
-    catalog.add(only);
+  /** The built-in tests, which providers.yaml names, and one more. */
+  static Catalog with(FabricTest extra) {
+    Catalog catalog = load(List.of());
+    catalog.add(extra);
     return catalog;
   }
 

@@ -30,7 +30,7 @@ public final class ForeignPingpong implements FabricTest {
     }
 
     public Catalog catalog() {
-      return Catalog.of(new ForeignPingpong(this));
+      return Catalog.with(new ForeignPingpong(this));
     }
   }
 
