@@ -75,7 +75,9 @@ class PackageIT {
   }
 
   @Test
-  void anArchiveIsUsedWhereItWasMadeAndQuietlyIgnoredOnceStale() {
+  void anArchiveIsUsedWhereItWasMadeAndQuietlyIgnoredOnceStale() throws IOException {
+    // Java 17 archives no class from a path with a space in it.
+    folder = Files.move(folder, Path.of(folder.toString().replace(' ', '-')));
     unpackTarball();
     String origin =
         "FABTEST_JAVA_OPTS=-Xlog:class+load */bin/fabtest --version | grep 'cli.Main source'";

@@ -21,10 +21,14 @@ class QuickIT {
   private static final List<String> LOCAL = List.of("tcp", "tcp;ofi_rxm", "shm");
   private static final List<String> VERBS = List.of("verbs", "verbs;ofi_rxm");
 
-  @ParameterizedTest
-  @ValueSource(strings = {SYSTEM, "2.6.0"})
-  void onThisHost(String release) {
-    assertGreen(Fabtest.command("run"), release, LOCAL);
+  @Test
+  void onThisHost() {
+    assertGreen(Fabtest.command("run"), SYSTEM, LOCAL);
+  }
+
+  @Test
+  void onTheNewestRelease() {
+    assertGreen(Fabtest.command("run"), "2.6.0", Fabtest.FULL ? LOCAL : List.of("shm"));
   }
 
   @ParameterizedTest

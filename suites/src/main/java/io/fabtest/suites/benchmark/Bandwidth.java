@@ -33,7 +33,7 @@ record Bandwidth(TestSpec spec, long caps) implements FabricTest {
   @Override
   public void run(Session session) {
     Link link = session.link();
-    Shape shape = Shape.forWindow(session, link, 1);
+    Shape shape = Shape.forMessages(session, link);
     new Sweep(
             session,
             Direction.CLIENT_TO_SERVER,

@@ -105,6 +105,8 @@ final class OneSided implements Loop {
       }
     }
     link.sends().awaitAll();
+    // Injecting reads no queue, and so would leave the peer's writes waiting.
+    link.receives().hasNext();
   }
 
   /** A barrier over the fabric. The receive for the peer's signal is always posted ahead. */

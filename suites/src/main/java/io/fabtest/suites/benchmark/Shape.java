@@ -17,7 +17,8 @@ import java.util.List;
  *
  * @param areaBytes the memory for one direction, which the transfers of a window divide
  */
-record Shape(List<Integer> sizes, int window, int areaBytes, int prefix, int alignment) {
+record Shape(
+    List<Integer> sizes, int window, int areaBytes, int prefix, int alignment, boolean shared) {
   private static final int DEFAULT_WINDOW = 64;
   private static final int CACHE_LINE = 64;
   private static final int PAGE = 4096;
@@ -31,7 +32,17 @@ record Shape(List<Integer> sizes, int window, int areaBytes, int prefix, int ali
     return agree(session, link, session.options().number(Flag.WINDOW, DEFAULT_WINDOW), areas);
   }
 
+  /** As in fabtests, a window of messages shares one buffer, unless each is to be checked. */
+  static Shape forMessages(Session session, Link link) {
+    int window = session.options().number(Flag.WINDOW, DEFAULT_WINDOW);
+    return agree(session, link, window, 1, !session.options().has(Flag.VERIFY));
+  }
+
   static Shape agree(Session session, Link link, int window, int areas) {
+    return agree(session, link, window, areas, false);
+  }
+
+  private static Shape agree(Session session, Link link, int window, int areas, boolean shared) {
     Options options = session.options();
     Limits ours = limits(session, link);
     Limits theirs = session.peer().exchange(ours, Limits.class);
@@ -56,7 +67,7 @@ record Shape(List<Integer> sizes, int window, int areaBytes, int prefix, int ali
         Math.max(
             options.number(Flag.ITERATIONS, depth),
             options.number(Flag.WARMUP, Sweep.DEFAULT_WARMUP));
-    long wanted = stride * Math.min(depth, used);
+    long wanted = shared ? stride : stride * Math.min(depth, used);
     long room = Math.min(ours.memory(), theirs.memory());
     long area = Math.max(stride, Math.min(wanted, Math.min(room, MOST_MEMORY) / areas));
     if (area < wanted) {
@@ -68,12 +79,12 @@ record Shape(List<Integer> sizes, int window, int areaBytes, int prefix, int ali
                   wanted / stride,
                   room < MOST_MEMORY ? "the memlock limit" : (MOST_MEMORY >> 20) + " MiB"));
     }
-    return new Shape(sizes, depth, (int) area, link.prefix(), alignment);
+    return new Shape(sizes, depth, (int) area, link.prefix(), alignment, shared);
   }
 
   /** How many transfers of this size have memory of their own. */
   int slots(int size) {
-    return (int) Math.min(window, areaBytes / stride(prefix + size, alignment));
+    return shared ? 1 : (int) Math.min(window, areaBytes / stride(prefix + size, alignment));
   }
 
   /** Where in an area the buffer of a window's n-th transfer starts. */
