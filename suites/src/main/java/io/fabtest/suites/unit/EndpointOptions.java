@@ -7,6 +7,7 @@ import io.fabtest.ofi.Endpoint;
 import io.fabtest.ofi.EndpointType;
 import io.fabtest.ofi.Fi;
 import io.fabtest.ofi.Hints;
+import io.fabtest.ofi.Info;
 
 /** An endpoint keeps the options that it takes, and refuses the others. */
 final class EndpointOptions implements FabricTest {
@@ -20,7 +21,11 @@ final class EndpointOptions implements FabricTest {
 
   @Override
   public void run(Session session) {
-    Endpoint endpoint = session.domain().endpoint(session.info());
+    Info info = session.info();
+    // verbs opens no MSG endpoint without a destination to resolve. Our own address serves.
+    boolean connected = info.is(EndpointType.MSG);
+    Endpoint endpoint =
+        session.domain().endpoint(connected ? info.withDestination(info.source()) : info);
     session.step("an unknown option");
     Checks.refused(
         session,
