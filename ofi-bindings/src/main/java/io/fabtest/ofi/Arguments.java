@@ -1,14 +1,16 @@
 package io.fabtest.ofi;
 
+import io.fabtest.ofi.Transfer.Layout;
+
 /** Lays a transfer out as the arguments of each data transfer call. */
 final class Arguments {
   private Arguments() {}
 
   static long call(Call call, long f, long ep, Transfer t, long flags, Native longCall) {
     return switch (call) {
-      case SENDMSG, RECVMSG -> Native.call(f, ep, t.message(), flags);
-      case TSENDMSG, TRECVMSG -> Native.call(f, ep, t.taggedMessage(), flags);
-      case WRITEMSG, READMSG -> Native.call(f, ep, t.rmaMessage(), flags);
+      case SENDMSG, RECVMSG -> Native.call(f, ep, t.message(Layout.PLAIN), flags);
+      case TSENDMSG, TRECVMSG -> Native.call(f, ep, t.message(Layout.TAGGED), flags);
+      case WRITEMSG, READMSG -> Native.call(f, ep, t.message(Layout.RMA), flags);
       case SEND, RECV -> Native.call(f, ep, t.address, t.length, t.descriptor, t.peer, t.context());
       case INJECT -> Native.call(f, ep, t.address, t.length, t.peer, 0, 0);
       case TINJECT -> Native.call(f, ep, t.address, t.length, t.peer, t.tag, 0);

@@ -20,14 +20,14 @@ final class Native {
   private int count;
 
   static long call(long function, long a, long b, long c) {
-    return INVOKER.invokeL3(THREE, function, a, b, c);
+    return INVOKER.invokeL3NoErrno(THREE, function, a, b, c);
   }
 
   /**
    * Serves shorter signatures too: a function ignores argument registers that it has no use for.
    */
   static long call(long function, long a, long b, long c, long d, long e, long f) {
-    return INVOKER.invokeL6(SIX, function, a, b, c, d, e, f);
+    return INVOKER.invokeL6NoErrno(SIX, function, a, b, c, d, e, f);
   }
 
   /** Adds an argument to a longer call, which goes through libffi at ten times the cost. */

@@ -18,10 +18,23 @@ import org.jspecify.annotations.Nullable;
 public final class Transfer {
   public static final int MOST_SEGMENTS = 4;
 
+  /** The three message structs start alike, so one place holds whichever was last posted. */
+  enum Layout {
+    PLAIN(fi_msg.context, fi_msg.data),
+    TAGGED(fi_msg_tagged.context, fi_msg_tagged.data),
+    RMA(fi_msg_rma.context, fi_msg_rma.data);
+
+    private final int context;
+    private final int data;
+
+    Layout(int context, int data) {
+      this.context = context;
+      this.data = data;
+    }
+  }
+
   private static final int MESSAGE = fi_context2.SIZEOF;
-  private static final int TAGGED = MESSAGE + fi_msg.SIZEOF;
-  private static final int RMA = TAGGED + fi_msg_tagged.SIZEOF;
-  private static final int TARGET = RMA + fi_msg_rma.SIZEOF;
+  private static final int TARGET = MESSAGE + Math.max(fi_msg_tagged.SIZEOF, fi_msg_rma.SIZEOF);
   private static final int SEGMENTS = TARGET + fi_rma_iov.SIZEOF;
   private static final int DESCRIPTORS = SEGMENTS + MOST_SEGMENTS * iovec.SIZEOF;
 
@@ -36,6 +49,7 @@ public final class Transfer {
   long target;
   long key;
   private long skipped;
+  private Layout layout = Layout.PLAIN;
 
   private final Domain domain;
   private final Block block = Block.zeroed(DESCRIPTORS + MOST_SEGMENTS * Long.BYTES);
@@ -45,11 +59,9 @@ public final class Transfer {
 
   Transfer(Domain domain) {
     this.domain = domain;
-    putInAll(fi_msg.msg_iov, fi_msg_tagged.msg_iov, fi_msg_rma.msg_iov, segments());
-    putInAll(fi_msg.desc, fi_msg_tagged.desc, fi_msg_rma.desc, descriptors());
-    putInAll(fi_msg.context, fi_msg_tagged.context, fi_msg_rma.context, context());
-    block.putLong(RMA + fi_msg_rma.rma_iov, block.address() + TARGET);
-    block.putLong(RMA + fi_msg_rma.rma_iov_count, 1);
+    block.putLong(MESSAGE + fi_msg.msg_iov, segments());
+    block.putLong(MESSAGE + fi_msg.desc, descriptors());
+    layOut(layout);
     peer(Fi.ADDR_UNSPEC);
   }
 
@@ -74,7 +86,7 @@ public final class Transfer {
     address = segmentCount == 0 ? 0 : segments[0].address;
     length = segmentCount == 0 ? 0 : segments[0].size();
     descriptor = segmentCount == 0 ? 0 : block.getLong(DESCRIPTORS);
-    putInAll(fi_msg.iov_count, fi_msg_tagged.iov_count, fi_msg_rma.iov_count, segmentCount);
+    block.putLong(MESSAGE + fi_msg.iov_count, segmentCount);
     block.putLong(TARGET + fi_rma_iov.len, total);
     return this;
   }
@@ -95,22 +107,23 @@ public final class Transfer {
    */
   public Transfer peer(long fiAddr) {
     peer = fiAddr;
-    return putInAll(fi_msg.addr, fi_msg_tagged.addr, fi_msg_rma.addr, fiAddr);
+    block.putLong(MESSAGE + fi_msg.addr, fiAddr);
+    return this;
   }
 
   /** The tag, and the bits of it that a receive ignores. */
   public Transfer tag(long value, long ignoredBits) {
     tag = value;
     ignore = ignoredBits;
-    block.putLong(TAGGED + fi_msg_tagged.tag, value);
-    block.putLong(TAGGED + fi_msg_tagged.ignore, ignoredBits);
+    layOut(layout);
     return this;
   }
 
   /** The remote CQ data. */
   public Transfer data(long value) {
     data = value;
-    return putInAll(fi_msg.data, fi_msg_tagged.data, fi_msg_rma.data, value);
+    block.putLong(MESSAGE + layout.data, value);
+    return this;
   }
 
   /** The peer's memory, for an RMA. */
@@ -144,16 +157,11 @@ public final class Transfer {
     return block.address();
   }
 
-  long message() {
+  long message(Layout wanted) {
+    if (layout != wanted) {
+      layOut(wanted);
+    }
     return block.address() + MESSAGE;
-  }
-
-  long taggedMessage() {
-    return block.address() + TAGGED;
-  }
-
-  long rmaMessage() {
-    return block.address() + RMA;
   }
 
   long segments() {
@@ -193,10 +201,16 @@ public final class Transfer {
     poster.dependOn(trigger);
   }
 
-  private Transfer putInAll(int inMessage, int inTagged, int inRma, long value) {
-    block.putLong(MESSAGE + inMessage, value);
-    block.putLong(TAGGED + inTagged, value);
-    block.putLong(RMA + inRma, value);
-    return this;
+  private void layOut(Layout wanted) {
+    layout = wanted;
+    if (layout == Layout.TAGGED) {
+      block.putLong(MESSAGE + fi_msg_tagged.tag, tag);
+      block.putLong(MESSAGE + fi_msg_tagged.ignore, ignore);
+    } else if (layout == Layout.RMA) {
+      block.putLong(MESSAGE + fi_msg_rma.rma_iov, block.address() + TARGET);
+      block.putLong(MESSAGE + fi_msg_rma.rma_iov_count, 1);
+    }
+    block.putLong(MESSAGE + layout.context, context());
+    data(data);
   }
 }

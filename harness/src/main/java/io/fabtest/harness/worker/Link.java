@@ -92,6 +92,11 @@ public final class Link {
     return info.has(Attr.MODE, Fi.MSG_PREFIX) ? (int) info.get(Attr.MSG_PREFIX_SIZE) : 0;
   }
 
+  /** Whether the peer's write with CQ data uses up one of our posted receives. */
+  public boolean cqDataNeedsReceive() {
+    return info.has(Attr.MODE, Fi.RX_CQ_DATA) || info.has(Attr.RX_MODE, Fi.RX_CQ_DATA);
+  }
+
   /** Memory that is registered as far as the provider and the test's capabilities need. */
   public Buffer buffer(int size) {
     Buffer buffer = session.domain().allocate(Math.max(size, 1));

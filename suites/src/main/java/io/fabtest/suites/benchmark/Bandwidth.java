@@ -54,7 +54,7 @@ record Bandwidth(TestSpec spec, long caps) implements FabricTest {
     }
 
     @Override
-    void send(Transfer transfer, long number) {
+    void send(Transfer transfer) {
       link.send(transfer);
     }
 

@@ -7,7 +7,6 @@ import io.fabtest.harness.worker.Session;
 import io.fabtest.ofi.Attr;
 import io.fabtest.ofi.Call;
 import io.fabtest.ofi.Fi;
-import io.fabtest.ofi.Info;
 import io.fabtest.ofi.RemoteBuffer;
 import io.fabtest.ofi.Transfer;
 import java.util.Arrays;
@@ -40,9 +39,8 @@ abstract class SingleRma implements Loop {
     boolean reading = op == RmaBandwidth.Op.READ;
     local = reading ? sink : source;
     target = session.peer().exchange((reading ? source : sink).area.remote(), RemoteBuffer.class);
-    Info info = session.info();
-    boolean consumes = ((info.get(Attr.MODE) | info.get(Attr.RX_MODE)) & Fi.RX_CQ_DATA) != 0;
-    receives = new Transfer[consumes ? (int) Math.min(depth, info.get(Attr.RX_SIZE)) : 0];
+    long kept = link.cqDataNeedsReceive() ? Math.min(depth, session.info().get(Attr.RX_SIZE)) : 0;
+    receives = new Transfer[(int) kept];
     Arrays.setAll(receives, n -> link.transfer());
   }
 

@@ -3,16 +3,24 @@ package io.fabtest.suites.benchmark;
 import io.fabtest.harness.option.Flag;
 import io.fabtest.harness.worker.Link;
 import io.fabtest.harness.worker.Session;
+import io.fabtest.ofi.Attr;
 import io.fabtest.ofi.Transfer;
 
-/** The client sends windows of transfers, and the server acknowledges each window. */
+/**
+ * The client sends windows of transfers, and the server acknowledges each window. Each side gets
+ * later windows ready while it would otherwise wait for the other.
+ */
 abstract class Stream implements Loop {
   final Link link;
   final Ring ring;
-  final boolean server;
-  final boolean verified;
 
   private final Shape shape;
+  private final boolean server;
+  private final boolean verified;
+
+  /** Whether the receives of two windows fit the queue, and may share their buffers. */
+  private final boolean twoAhead;
+
   private int burst;
 
   /** How many transfers earlier windows held: the number of this window's first. */
@@ -26,10 +34,13 @@ abstract class Stream implements Loop {
     ring = new Ring(link, shape);
     server = receiving;
     verified = session.options().has(Flag.VERIFY);
+    twoAhead = !verified && 2L * shape.window() < session.info().get(Attr.RX_SIZE);
   }
 
-  /** Client: posts a numbered transfer. */
-  abstract void send(Transfer transfer, long number);
+  /** Client: marks a transfer with its number, some time before it is sent. */
+  void label(Transfer transfer, long number) {}
+
+  abstract void send(Transfer transfer);
 
   /** Server: makes ready for one. */
   abstract void expect(Transfer transfer);
@@ -44,8 +55,13 @@ abstract class Stream implements Loop {
 
   @Override
   public final void prepare(long iterations) {
-    if (server) {
-      expectWindow(window, countOf(iterations));
+    if (!server) {
+      labelWindow(window, first, iterations);
+      return;
+    }
+    expectWindow(window, iterations);
+    if (twoAhead) {
+      expectWindow(window + 1, iterations - burst);
     }
   }
 
@@ -55,43 +71,52 @@ abstract class Stream implements Loop {
       int count = countOf(left);
       left -= count;
       if (server) {
-        receiveWindow(count, countOf(left));
+        receiveWindow(count, left);
       } else {
-        sendWindow(count);
+        sendWindow(count, left);
       }
       first += count;
     }
   }
 
-  private void sendWindow(int count) {
+  private void sendWindow(int count, long left) {
     if (verified) {
       ring.fill(first, count);
     }
     link.expectSignal();
     for (int n = 0; n < count; n++) {
-      send(ring.transfer(window, n), first + n);
+      send(ring.transfer(window, n));
     }
+    labelWindow(window + 1, first + count, left);
     link.sends().awaitAll();
     link.receives().awaitAll();
   }
 
-  /** Replaces each receive as it completes, so that the acknowledgement waits for nothing. */
-  private void receiveWindow(int count, int following) {
+  /** The next window's receives are always there before the acknowledgement leaves. */
+  private void receiveWindow(int count, long left) {
     for (int n = 0; n < count; n++) {
       take(first, count);
-      if (n < following && !verified) {
-        expect(ring.transfer(window + 1, n));
-      }
     }
     if (verified) {
       ring.check(first, count);
-      expectWindow(window + 1, following);
     }
-    link.signal();
+    if (twoAhead) {
+      link.signal();
+      expectWindow(window + 2, left - burst);
+    } else {
+      expectWindow(window + 1, left);
+      link.signal();
+    }
   }
 
-  private void expectWindow(long ofWindow, int count) {
-    for (int n = 0; n < count; n++) {
+  private void labelWindow(long ofWindow, long from, long left) {
+    for (int n = 0, count = countOf(left); n < count; n++) {
+      label(ring.transfer(ofWindow, n), from + n);
+    }
+  }
+
+  private void expectWindow(long ofWindow, long left) {
+    for (int n = 0, count = countOf(left); n < count; n++) {
       expect(ring.transfer(ofWindow, n));
     }
   }

@@ -22,8 +22,7 @@ final class WritesWithData extends Stream {
     long ours = session.info().get(Attr.CQ_DATA_SIZE);
     ledger =
         new CqDataLedger(Math.min(ours, session.peer().exchange(ours, Long.class)), shape.window());
-    consumesReceives =
-        ((session.info().get(Attr.MODE) | session.info().get(Attr.RX_MODE)) & Fi.RX_CQ_DATA) != 0;
+    consumesReceives = link.cqDataNeedsReceive();
   }
 
   @Override
@@ -34,8 +33,12 @@ final class WritesWithData extends Stream {
   }
 
   @Override
-  void send(Transfer transfer, long number) {
+  void label(Transfer transfer, long number) {
     transfer.data(ledger.valueOf(number));
+  }
+
+  @Override
+  void send(Transfer transfer) {
     if (link.canInject(transfer)) {
       // fi_inject_writedata has seven arguments, which makes it slow to call from Java.
       link.inject(Call.WRITEMSG, transfer, Fi.REMOTE_CQ_DATA);

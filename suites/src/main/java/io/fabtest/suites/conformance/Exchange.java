@@ -71,7 +71,7 @@ final class Exchange {
     if (!session.isServer()) {
       post(call, transfer(call, payload).target(session.peer().hear(RemoteBuffer.class)), payload);
     } else if (carriesData(call)) {
-      if (session.info().has(Attr.RX_MODE, Fi.RX_CQ_DATA)) {
+      if (link.cqDataNeedsReceive()) {
         link.receive(link.transfer(link.message(Long.BYTES)));
       } else {
         link.receives().expect();

@@ -50,7 +50,7 @@ final class CqData implements FabricTest {
     Buffer payload = link.payload(message);
     session.step("transfer with CQ data", SIZE);
     if (session.isServer()) {
-      if (!writes || session.info().has(Attr.RX_MODE, Fi.RX_CQ_DATA)) {
+      if (!writes || link.cqDataNeedsReceive()) {
         link.receive(link.transfer(message));
       }
       session.peer().tell(writes ? payload.remote() : new RemoteBuffer(0, 0));
