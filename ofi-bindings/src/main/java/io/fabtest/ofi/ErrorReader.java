@@ -12,54 +12,75 @@ final class ErrorReader {
 
   private static final int DATA_SIZE = 512;
 
+  private static final Layout CQ =
+      new Layout(
+          Queue.CQ,
+          Op.CQ_READERR,
+          Op.CQ_STRERROR,
+          fi_cq_err_entry.op_context,
+          fi_cq_err_entry.err,
+          fi_cq_err_entry.prov_errno,
+          fi_cq_err_entry.err_data,
+          fi_cq_err_entry.err_data_size);
+  private static final Layout EQ =
+      new Layout(
+          Queue.EQ,
+          Op.EQ_READERR,
+          Op.EQ_STRERROR,
+          fi_eq_err_entry.context,
+          fi_eq_err_entry.err,
+          fi_eq_err_entry.prov_errno,
+          fi_eq_err_entry.err_data,
+          fi_eq_err_entry.err_data_size);
+
+  /** A kind of queue's calls, and where its error entry has each member. */
+  private record Layout(
+      Queue queue,
+      Op readerr,
+      Op strerror,
+      int context,
+      int err,
+      int provErrno,
+      int data,
+      int dataSize) {}
+
   private ErrorReader() {}
 
   static QueueException read(CompletionQueue queue) {
-    try (Block entry = Block.zeroed(ENTRY_SIZE);
-        Block data = Block.zeroed(DATA_SIZE)) {
-      entry.putLong(fi_cq_err_entry.err_data, data.address());
-      entry.putLong(fi_cq_err_entry.err_data_size, DATA_SIZE);
-      queue.call(Op.CQ_READERR, entry.address(), 0);
-      int provErrno = entry.getInt(fi_cq_err_entry.prov_errno);
-      return exception(
-          queue,
-          Op.CQ_READERR,
-          entry.getInt(fi_cq_err_entry.err),
-          new Entry(
-              Queue.CQ,
-              provErrno,
-              providerText(queue, Op.CQ_STRERROR, provErrno, data),
-              copied(data, entry, fi_cq_err_entry.err_data, fi_cq_err_entry.err_data_size),
-              entry.getLong(fi_cq_err_entry.op_context),
-              entry.getLong(fi_cq_err_entry.olen)));
-    }
+    return read(queue, CQ);
   }
 
   static QueueException read(EventQueue queue) {
+    return read(queue, EQ);
+  }
+
+  private static QueueException read(Fid queue, Layout at) {
     try (Block entry = Block.zeroed(ENTRY_SIZE);
         Block data = Block.zeroed(DATA_SIZE)) {
-      entry.putLong(fi_eq_err_entry.err_data, data.address());
-      entry.putLong(fi_eq_err_entry.err_data_size, DATA_SIZE);
-      queue.call(Op.EQ_READERR, entry.address(), 0);
-      int provErrno = entry.getInt(fi_eq_err_entry.prov_errno);
-      return exception(
-          queue,
-          Op.EQ_READERR,
-          entry.getInt(fi_eq_err_entry.err),
+      entry.putLong(at.data(), data.address());
+      entry.putLong(at.dataSize(), DATA_SIZE);
+      queue.call(at.readerr(), entry.address(), 0);
+      // Some providers store the number negated.
+      int errno = Math.abs(entry.getInt(at.err()));
+      int provErrno = entry.getInt(at.provErrno());
+      return new QueueException(
+          at.readerr().slot.call(),
+          errno,
+          queue.libfabric.errorText(errno),
           new Entry(
-              Queue.EQ,
+              at.queue(),
               provErrno,
-              providerText(queue, Op.EQ_STRERROR, provErrno, data),
-              copied(data, entry, fi_eq_err_entry.err_data, fi_eq_err_entry.err_data_size),
-              entry.getLong(fi_eq_err_entry.context),
-              0));
+              providerText(queue, at.strerror(), provErrno, data),
+              copied(data, entry, at),
+              entry.getLong(at.context()),
+              at.queue() == Queue.CQ ? entry.getLong(fi_cq_err_entry.olen) : 0));
     }
   }
 
   /** A provider with no data may overwrite the pointer, or leave our size as it was. */
-  private static Bytes copied(Block data, Block entry, int pointer, int size) {
-    long length = entry.getLong(size);
-    boolean filled = entry.getLong(pointer) == data.address() && length < DATA_SIZE;
+  private static Bytes copied(Block data, Block entry, Layout at) {
+    long length = entry.getLong(at.dataSize());
+    boolean filled = entry.getLong(at.data()) == data.address() && length < DATA_SIZE;
     return filled ? Bytes.of(data.getBytes(0, (int) length)) : Bytes.NONE;
   }
 
@@ -68,11 +89,5 @@ final class ErrorReader {
       return Block.stringAt(
           queue.invoke(strerror, provErrno, data.address(), text.address(), DATA_SIZE - 1));
     }
-  }
-
-  private static QueueException exception(Fid queue, Op op, int err, Entry entry) {
-    // Some providers store the number negated.
-    int errno = Math.abs(err);
-    return new QueueException(op.slot.call(), errno, queue.libfabric.errorText(errno), entry);
   }
 }

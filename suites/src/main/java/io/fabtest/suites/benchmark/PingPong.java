@@ -20,7 +20,7 @@ record PingPong(TestSpec spec, long caps) implements FabricTest {
   @Override
   public void run(Session session) {
     Link link = session.link();
-    Shape shape = Shape.agree(session, link, 1, 2);
+    Shape shape = Shape.forRally(session, link);
     new Sweep(session, Direction.PING_PONG, new Rally(session, link, shape)).through(shape);
   }
 

@@ -33,7 +33,7 @@ record RmaLatency(TestSpec spec, boolean pingPong) implements FabricTest {
   @Override
   public void run(Session session) {
     Link link = session.link();
-    Shape shape = Shape.agree(session, link, 1, 2);
+    Shape shape = Shape.forRally(session, link);
     boolean answered = isAnswered(session.options());
     Direction oneWay = pingPong ? Direction.SERVER_TO_CLIENT : Direction.CLIENT_TO_SERVER;
     Loop loop =

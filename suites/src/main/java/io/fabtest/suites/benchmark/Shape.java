@@ -6,9 +6,6 @@ import io.fabtest.harness.option.Flag;
 import io.fabtest.harness.option.Options;
 import io.fabtest.harness.worker.Link;
 import io.fabtest.harness.worker.Session;
-import io.fabtest.ofi.Attr;
-import io.fabtest.ofi.Fi;
-import io.fabtest.ofi.Info;
 import java.util.Collections;
 import java.util.List;
 
@@ -26,60 +23,18 @@ record Shape(
   /** For both directions. A default window of 1 MiB transfers fits, with a buffer for each. */
   private static final long MOST_MEMORY = 136 << 20;
 
-  record Limits(long size, long window, long memory) {}
+  /** One transfer at a time, in either direction. */
+  static Shape forRally(Session session, Link link) {
+    return fit(session, link, 1, 2, false);
+  }
 
   static Shape forWindow(Session session, Link link, int areas) {
-    return agree(session, link, session.options().number(Flag.WINDOW, DEFAULT_WINDOW), areas);
+    return fit(session, link, askedWindow(session), areas, false);
   }
 
   /** As in fabtests, a window of messages shares one buffer, unless each is to be checked. */
   static Shape forMessages(Session session, Link link) {
-    int window = session.options().number(Flag.WINDOW, DEFAULT_WINDOW);
-    return agree(session, link, window, 1, !session.options().has(Flag.VERIFY));
-  }
-
-  static Shape agree(Session session, Link link, int window, int areas) {
-    return agree(session, link, window, areas, false);
-  }
-
-  private static Shape agree(Session session, Link link, int window, int areas, boolean shared) {
-    Options options = session.options();
-    Limits ours = limits(session, link);
-    Limits theirs = session.peer().exchange(ours, Limits.class);
-    long largest = Math.min(ours.size(), theirs.size());
-    List<Integer> sizes = options.sizes().stream().filter(size -> size <= largest).toList();
-    if (sizes.isEmpty()) {
-      throw session.lacks("transfers above max_msg_size, " + largest + " bytes");
-    }
-    if (sizes.size() < options.sizes().size() && options.has(Flag.SIZES)) {
-      note(
-          session, "sizes above the provider's max_msg_size, " + largest + " bytes, were left out");
-    }
-    int depth = (int) Math.min(window, Math.min(ours.window(), theirs.window()));
-    if (depth < window) {
-      note(
-          session,
-          "the window is " + depth + ", not " + window + ": the provider's queues hold no more");
-    }
-    int alignment = options.has(Flag.ALIGN) ? PAGE : CACHE_LINE;
-    long stride = stride(link.prefix() + Collections.max(sizes), alignment);
-    long used =
-        Math.max(
-            options.number(Flag.ITERATIONS, depth),
-            options.number(Flag.WARMUP, Sweep.DEFAULT_WARMUP));
-    long wanted = shared ? stride : stride * Math.min(depth, used);
-    long room = Math.min(ours.memory(), theirs.memory());
-    long area = Math.max(stride, Math.min(wanted, Math.min(room, MOST_MEMORY) / areas));
-    if (area < wanted) {
-      note(
-          session,
-          "the largest transfers share %d buffers, not %d, to stay within %s"
-              .formatted(
-                  area / stride,
-                  wanted / stride,
-                  room < MOST_MEMORY ? "the memlock limit" : (MOST_MEMORY >> 20) + " MiB"));
-    }
-    return new Shape(sizes, depth, (int) area, link.prefix(), alignment, shared);
+    return fit(session, link, askedWindow(session), 1, !session.options().has(Flag.VERIFY));
   }
 
   /** How many transfers of this size have memory of their own. */
@@ -101,16 +56,60 @@ record Shape(
     return (Math.max(bytes, 1) + alignment - 1) / alignment * alignment;
   }
 
-  private static Limits limits(Session session, Link link) {
-    Info info = session.info();
-    // One entry of each queue is kept for the acknowledgement.
-    long window = Math.max(1, Math.min(info.get(Attr.TX_SIZE), info.get(Attr.RX_SIZE)) - 1);
-    long size = info.get(Attr.MAX_MSG_SIZE);
-    Long memlock = session.host().memlockBytes();
-    boolean pins = (info.get(Attr.MR_MODE) & (Fi.MR_LOCAL | Fi.MR_ALLOCATED)) != 0;
-    // The provider pins queues and bounce buffers of its own, some only as traffic grows.
-    long memory = pins && memlock != null ? (memlock - session.pinnedBytes()) / 2 : Long.MAX_VALUE;
-    return new Limits(size < 0 ? Long.MAX_VALUE : size - link.prefix(), window, memory);
+  private static int askedWindow(Session session) {
+    return session.options().number(Flag.WINDOW, DEFAULT_WINDOW);
+  }
+
+  private static Shape fit(Session session, Link link, int asked, int areas, boolean shared) {
+    Options options = session.options();
+    Limits limits = Limits.agree(session, link);
+    List<Integer> sizes = sizesUpTo(session, limits.size());
+    int window = (int) Math.min(asked, limits.window());
+    if (window < asked) {
+      note(
+          session,
+          "the window is " + window + ", not " + asked + ": the provider's queues hold no more");
+    }
+    int alignment = options.has(Flag.ALIGN) ? PAGE : CACHE_LINE;
+    long stride = stride(link.prefix() + Collections.max(sizes), alignment);
+    int longestRound =
+        Math.max(
+            options.number(Flag.ITERATIONS, window),
+            options.number(Flag.WARMUP, Sweep.DEFAULT_WARMUP));
+    int buffers = shared ? 1 : Math.min(window, longestRound);
+    int area = areaFor(session, buffers, stride, limits.memory(), areas);
+    return new Shape(sizes, window, area, link.prefix(), alignment, shared);
+  }
+
+  private static List<Integer> sizesUpTo(Session session, long largest) {
+    List<Integer> asked = session.options().sizes();
+    List<Integer> sizes = asked.stream().filter(size -> size <= largest).toList();
+    if (sizes.isEmpty()) {
+      throw session.lacks("transfers above max_msg_size, " + largest + " bytes");
+    }
+    if (sizes.size() < asked.size() && session.options().has(Flag.SIZES)) {
+      note(
+          session, "sizes above the provider's max_msg_size, " + largest + " bytes, were left out");
+    }
+    return sizes;
+  }
+
+  /**
+   * The bytes of one of the areas that divide the memory: enough for these buffers, if they fit.
+   */
+  private static int areaFor(Session session, int buffers, long stride, long memory, int areas) {
+    long wanted = stride * buffers;
+    long area = Math.max(stride, Math.min(wanted, Math.min(memory, MOST_MEMORY) / areas));
+    if (area < wanted) {
+      note(
+          session,
+          "the largest transfers share %d buffers, not %d, to stay within %s"
+              .formatted(
+                  area / stride,
+                  buffers,
+                  memory < MOST_MEMORY ? "the memlock limit" : (MOST_MEMORY >> 20) + " MiB"));
+    }
+    return (int) area;
   }
 
   private static void note(Session session, String what) {
