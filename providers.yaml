@@ -50,11 +50,6 @@ providers:
   shm:
     defaults: -e rdm
     skips:
-      setopt_test:
-        reason: >-
-          shm crashes: before fi_enable, fi_setopt(FI_OPT_MIN_MULTI_RECV) follows a null srx pointer
-          (prov/shm/src/smr_ep.c).
-        libfabric: 1.17..1.22
       error_paths -e rdm -o wrong-key: &shm-never-answers
         reason: >-
           It would stall: shm drops a write that fails ofi_mr_map_verify and never answers the sender
@@ -114,6 +109,7 @@ suites:
     - suite: unit
     - suite: functional
     - suite: standard
+    - suite: threaded
     - suite: conformance
     - api_matrix -e msg -o msg -c sread
     - api_matrix -e msg -o msg -c fd
@@ -127,6 +123,14 @@ suites:
     - api_matrix -e msg -o tagged
     - connect_storm -e msg
     - connect_storm -e rdm
+
+  threaded:
+    - fi_rdm_bw_mt -n 8
+    - fi_rdm_bw_mt -n 8 -g
+    - fi_rdm_bw_mt -n 16
+    - fi_rdm_bw_mt -n 16 -g
+    - fi_rdm_bw_mt -n 32
+    - fi_rdm_bw_mt -n 32 -g
 
   # Tests that fabtests does not have.
   conformance:

@@ -30,7 +30,7 @@
   </files>
 
   <dependencySets>
-    <!-- What a worker needs. Every jar on its class path slows its start. -->
+    <!-- What every run needs, and speed-up archives. Each jar here slows a worker's start. -->
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
@@ -38,7 +38,9 @@
         <include>io.fabtest:*</include>
         <include>com.fasterxml.jackson.core:*</include>
         <include>com.github.jnr:*</include>
+        <include>com.j2html:*</include>
         <include>info.picocli:*</include>
+        <include>io.qameta.allure:allure-model</include>
         <include>org.apache.commons:commons-lang3</include>
         <include>org.apache.commons:commons-text</include>
         <include>org.hdrhistogram:*</include>
@@ -57,7 +59,9 @@
         <exclude>io.fabtest:*</exclude>
         <exclude>com.fasterxml.jackson.core:*</exclude>
         <exclude>com.github.jnr:*</exclude>
+        <exclude>com.j2html:*</exclude>
         <exclude>info.picocli:*</exclude>
+        <exclude>io.qameta.allure:allure-model</exclude>
         <exclude>org.apache.commons:commons-lang3</exclude>
         <exclude>org.apache.commons:commons-text</exclude>
         <exclude>org.hdrhistogram:*</exclude>

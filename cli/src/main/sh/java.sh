@@ -34,6 +34,8 @@ java_major=${java_version%%[!0-9]*}
 
 # The JVM's own log would go to standard output, and its performance data to /tmp.
 java_flags="-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable"
+# At the usual thresholds, a third of a short run goes to compiling code that has done its work.
+java_flags="$java_flags -XX:CompileThresholdScaling=3"
 java_flags="$java_flags -Djava.awt.headless=true --enable-native-access=ALL-UNNAMED"
 [ "$java_major" -lt 23 ] || java_flags="$java_flags --sun-misc-unsafe-memory-access=allow"
 

@@ -3,6 +3,7 @@ package io.fabtest.cli;
 import io.fabtest.harness.UsageException;
 import io.fabtest.harness.Version;
 import io.fabtest.harness.Words;
+import io.fabtest.harness.wire.WarmUp;
 import io.fabtest.harness.worker.Catalog;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +42,9 @@ public final class Main {
   public static void main(String[] args) {
     String[] words = args.length == 0 ? new String[] {"--help"} : args.clone();
     words[0] = words[0].equals("fi_pingpong") ? "pingpong" : words[0];
+    if (words[0].equals("run")) {
+      WarmUp.supervisor();
+    }
     System.exit(commandLine(commandsFor(words)).execute(words));
   }
 

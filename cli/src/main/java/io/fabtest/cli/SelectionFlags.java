@@ -37,7 +37,7 @@ final class SelectionFlags {
       names = "--suite",
       paramLabel = "NAME",
       description =
-          "quick (the default), unit, functional, short, standard, all, or one from --config.")
+          "quick (the default), unit, functional, short, standard, threaded, all, or one from --config.")
   private List<String> suites = new ArrayList<>();
 
   @Option(

@@ -25,6 +25,10 @@ public final class LogReader {
 
   /** What a worker's log shows. */
   public static List<Sighting> sightings(String source, List<String> lines) {
+    if (lines.isEmpty()) {
+      // The usual case, in which the rules need not be compiled.
+      return List.of();
+    }
     LogReader reader = new LogReader();
     try {
       reader.read(source, new ByteArrayInputStream(String.join("\n", lines).getBytes(UTF_8)));

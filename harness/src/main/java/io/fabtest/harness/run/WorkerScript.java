@@ -19,20 +19,6 @@ final class WorkerScript {
   static final int NOT_EXECUTABLE = 126;
   static final int NOT_FOUND = 127;
 
-  /** C1 alone is warm after 2,000 operations, and as fast in a loop of native calls. */
-  private static final List<String> JVM_FLAGS =
-      List.of(
-          "-XX:+UseSerialGC",
-          "-XX:TieredStopAtLevel=1",
-          "-Xmn24m",
-          "-Xms32m",
-          "-Xmx512m",
-          "-XX:MaxDirectMemorySize=64g",
-          "-XX:-UsePerfData",
-          "-XX:+ErrorFileToStderr",
-          "-XX:-CreateCoredumpOnCrash",
-          "--enable-native-access=ALL-UNNAMED");
-
   /**
    * The braces make the shell read the whole script before the worker reads anything. The shell
    * outlives the worker, whatever ends it, to remove the regions that shm names after its pid.
@@ -98,13 +84,13 @@ final class WorkerScript {
     List<String> command = new ArrayList<>();
     if (fabtest != null) {
       command.addAll(List.of(fabtest, "worker"));
-      command.addAll(JVM_FLAGS);
+      command.addAll(WorkerJvm.FLAGS);
     } else {
       Stream<Path> classPath =
           Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
               .map(Path::of);
       command.add(System.getProperty("java.home") + "/bin/java");
-      command.addAll(JVM_FLAGS);
+      command.addAll(WorkerJvm.FLAGS);
       command.addAll(
           List.of(
               "-cp",

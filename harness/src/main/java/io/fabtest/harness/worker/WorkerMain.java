@@ -8,6 +8,7 @@ import io.fabtest.diagnosis.host.ThisHost;
 import io.fabtest.harness.UsageException;
 import io.fabtest.harness.Version;
 import io.fabtest.harness.wire.Frame;
+import io.fabtest.harness.wire.WarmUp;
 import io.fabtest.harness.wire.Wire;
 import io.fabtest.ofi.Libfabric;
 import java.io.BufferedReader;
@@ -49,6 +50,7 @@ public final class WorkerMain {
   private void serve() throws InterruptedException {
     daemon("listener", this::listen);
     daemon("heartbeat", this::beat);
+    WarmUp.worker();
     CompletableFuture<HostFacts> facts = CompletableFuture.supplyAsync(ThisHost::facts);
     String java = Runtime.version().toString();
     Libfabric libfabric;

@@ -1,0 +1,55 @@
+package io.fabtest.harness.run;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** How a worker's JVM is set up, so that it stays out of the measurements. */
+final class WorkerJvm {
+  /**
+   * The methods between a timed loop and libfabric, which C1 would find too large to inline. After
+   * a system call the processor mispredicts the return from each, at some 25 ns apiece.
+   */
+  static final List<String> INLINED =
+      List.of(
+          "com.kenai.jffi.Invoker::invokeL3NoErrno",
+          "com.kenai.jffi.Invoker::invokeL6NoErrno",
+          "java.nio.DirectByteBuffer::getLong",
+          "java.nio.DirectByteBuffer::putLong",
+          "io.fabtest.ofi.Native::call",
+          "io.fabtest.ofi.Arguments::call",
+          "io.fabtest.ofi.Transfer::requireUsableIn",
+          "io.fabtest.ofi.Endpoint::post",
+          "io.fabtest.ofi.CompletionQueue::read",
+          "io.fabtest.ofi.CompletionQueue::batch",
+          "io.fabtest.ofi.CompletionQueue::member",
+          "io.fabtest.harness.worker.Link::retry",
+          "io.fabtest.harness.worker.Link::post",
+          "io.fabtest.harness.worker.Link::inject",
+          "io.fabtest.harness.worker.Link::send",
+          "io.fabtest.harness.worker.Lane::refill",
+          "io.fabtest.harness.worker.Lane::next");
+
+  static final List<String> FLAGS =
+      Stream.concat(
+              Stream.of(
+                  "-XX:+UseSerialGC",
+                  // C1 is warm after 2,000 operations. C2 would still be compiling as the clock
+                  // runs.
+                  "-XX:TieredStopAtLevel=1",
+                  // A timed loop is entered too seldom to be compiled for that.
+                  "-XX:Tier3BackEdgeThreshold=1500",
+                  "-XX:Tier0BackedgeNotifyFreqLog=8",
+                  "-Xmn24m",
+                  "-Xms32m",
+                  "-Xmx512m",
+                  "-XX:MaxDirectMemorySize=64g",
+                  "-XX:-UsePerfData",
+                  "-XX:+ErrorFileToStderr",
+                  "-XX:-CreateCoredumpOnCrash",
+                  "--enable-native-access=ALL-UNNAMED",
+                  "-XX:CompileCommand=quiet"),
+              INLINED.stream().map(method -> "-XX:CompileCommand=inline," + method))
+          .toList();
+
+  private WorkerJvm() {}
+}
