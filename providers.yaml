@@ -12,6 +12,11 @@ providers:
     expected-failures:
       error_paths -e msg -o truncation:
         reason: verbs reports a length error as FI_EIO, not FI_ETRUNC (prov/verbs/src/verbs_cq.c).
+      fi_msg_sockets:
+        libfabric: 1.21..
+        reason: >-
+          An endpoint that takes over a passive one has its address resolved twice, and rdma_cm refuses
+          the second time (vrb_open_ep in prov/verbs/src/verbs_ep.c, then vrb_msg_ep_connect in verbs_cm.c).
   verbs;ofi_rxm:
     defaults: -e rdm
     env:
@@ -96,6 +101,10 @@ providers:
           fi_cntr_wait times out at once: its deadline is taken from the monotonic clock and given to a
           real-time wait (ofi_wait_cond in src/unix/osd.c).
         libfabric: ..1.21
+      fi_unexpected_msg -e rdm -I 2 -C:
+        reason: >-
+          sockets completes a message that waited with the flags of the receive, which lack FI_REMOTE_CQ_DATA
+          (sock_pe_progress_buffered_rx in prov/sockets/src/sock_progress.c).
 
 # A case that runfabtests.sh has is spelled as there, so that its exclude patterns match.
 suites:

@@ -32,6 +32,15 @@ class BenchmarkIT {
     assertThat(result.findings()).extracting(Finding::id).contains("perf.reduced");
   }
 
+  /** The receives of two windows of 7 fit shm's queue at once; those of two of 600 do not. */
+  @ParameterizedTest
+  @ValueSource(strings = {"rdm_tagged_bw -W 7", "rdm_tagged_bw -W 600", "rma_bw -o writedata -W 7"})
+  void aStreamMayEndInMidWindow(String test) {
+    assertThat(run(test + " -p shm -S l:8,8k -I 1811 -w 9").measurements())
+        .extracting(Measurement::iterations)
+        .containsExactly(1811L, 1811L);
+  }
+
   @Test
   void aPingPongCountsTwoTransfersAndHasPercentiles() {
     Measurement size = run("rdm_pingpong -p shm -S 4k -I 200").measurements().get(0);

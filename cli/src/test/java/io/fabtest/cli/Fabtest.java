@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Runs the built {@code bin/fabtest}, or another program, as a user would: {@code
@@ -109,10 +110,14 @@ final class Fabtest {
       return read("stdout");
     }
 
-    /** Returns once it has printed these words on standard error. */
+    /** Returns once it has printed these words. */
     Running having(String words) {
+      return having(words, 1);
+    }
+
+    Running having(String words, int times) {
       Instant limit = Instant.now().plus(deadline);
-      while (!read("stderr").contains(words)) {
+      while (StringUtils.countMatches(stdout() + read("stderr"), words) < times) {
         if (!process.isAlive() || Instant.now().isAfter(limit)) {
           close();
           throw new AssertionError("no '" + words + "' in " + stdout() + read("stderr"));

@@ -87,7 +87,8 @@ class LabFaultsIT {
   @Test
   void theServerRefuses() throws IOException {
     Lab.onlyInFull();
-    Diagnosis.of(run("refusal -p verbs").with("--tests-jar", Misbehaviour.jar()), FAILED)
+    Diagnosis.of(
+            run("refusal -p verbs").with("--tests-jar", TestJar.of(Misbehaviour.class)), FAILED)
         .blames("node1", "cm.rejected.consumer")
         .says("node2, EQ: err 111 (ECONNREFUSED), prov_errno -28", "It is not errno 28");
   }
@@ -189,7 +190,9 @@ class LabFaultsIT {
 
   @Test
   void theRemoteKeyIsWrong() throws IOException {
-    Diagnosis.of(run("wrong_key -p verbs;ofi_rxm").with("--tests-jar", Misbehaviour.jar()), FAILED)
+    Diagnosis.of(
+            run("wrong_key -p verbs;ofi_rxm").with("--tests-jar", TestJar.of(Misbehaviour.class)),
+            FAILED)
         .blames("node1", "wc.remote-access")
         .says("IBV_WC_REM_ACCESS_ERR");
   }

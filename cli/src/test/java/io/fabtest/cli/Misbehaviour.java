@@ -1,7 +1,5 @@
 package io.fabtest.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.fabtest.harness.option.Options;
 import io.fabtest.harness.worker.Connector;
 import io.fabtest.harness.worker.FabricTest;
@@ -17,37 +15,13 @@ import io.fabtest.ofi.Event;
 import io.fabtest.ofi.Fi;
 import io.fabtest.ofi.Hints;
 import io.fabtest.ofi.RemoteBuffer;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 
 /** Tests that do wrong on purpose, for {@code --tests-jar}. */
 public final class Misbehaviour implements TestSource {
   @Override
   public List<FabricTest> tests() {
     return List.of(new WrongKey(), new Refusal());
-  }
-
-  /** In the system's folder for temporary files, where the lab's guests have cached nothing. */
-  static String jar() throws IOException {
-    Path file = Files.createTempFile("misbehaviour", ".jar");
-    file.toFile().deleteOnExit();
-    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(file))) {
-      jar.putNextEntry(new JarEntry("META-INF/services/" + TestSource.class.getName()));
-      jar.write(Misbehaviour.class.getName().getBytes(UTF_8));
-      for (Class<?> type : Misbehaviour.class.getNestMembers()) {
-        String name = type.getName().replace('.', '/') + ".class";
-        jar.putNextEntry(new JarEntry(name));
-        try (InputStream code = type.getResourceAsStream("/" + name)) {
-          code.transferTo(jar);
-        }
-      }
-    }
-    return file.toString();
   }
 
   private static final class WrongKey implements FabricTest {

@@ -49,6 +49,32 @@ class TransferTest {
   }
 
   @Test
+  void oneTransferServesEachKindOfMessageStructInTurn() {
+    try (Loopback loop = new Loopback("tcp;ofi_rxm")) {
+      Buffer out = loop.region(8).buffer();
+      Buffer in = loop.region(8).buffer();
+      Transfer send = loop.transfer(out).target(in.remote());
+      Transfer receive = loop.transfer(in);
+
+      for (int round = 1; round <= 2; round++) {
+        out.bytes().putLong(0, round);
+        loop.post(Call.TRECVMSG, receive.tag(0x70 + round, 0));
+        loop.post(Call.TSENDMSG, send.tag(0x70 + round, 0));
+        assertThat(loop.queue.tag(loop.completionOf(receive))).isEqualTo(0x70 + round);
+
+        loop.post(Call.RECVMSG, receive);
+        loop.post(Call.SENDMSG, send);
+        assertThat(loop.queue.length(loop.completionOf(receive))).isEqualTo(8);
+
+        in.bytes().putLong(0, -round);
+        loop.post(Call.READMSG, send);
+        Loopback.await(() -> loop.queue.read() >= 0 && out.bytes().getLong(0) < 0);
+        assertThat(out.bytes().getLong(0)).isEqualTo(-round);
+      }
+    }
+  }
+
+  @Test
   void anErrorEntryNamesItsTransfer() {
     try (Loopback loop = new Loopback("tcp;ofi_rxm")) {
       Transfer receive = loop.transfer(loop.region(8).buffer());

@@ -57,6 +57,8 @@ final class WorkerScript {
   /** A variable that the host already has wins over {@code defaults}, but not over the seat's. */
   String start(Map<String, String> defaults) {
     Map<String, String> unlessSet = new LinkedHashMap<>(Map.of("FI_LOG_LEVEL", "warn"));
+    // glibc gives back freed memory in full only from its first arena.
+    unlessSet.put("MALLOC_ARENA_MAX", "1");
     unlessSet.putAll(defaults);
     List<String> exports = new ArrayList<>();
     unlessSet.forEach(

@@ -18,6 +18,8 @@ final class Libc {
 
     long write(int descriptor, @In byte[] bytes, long length);
 
+    int malloc_trim(long keptBytes);
+
     int sched_getaffinity(int thread, long size, @Out byte[] cores);
 
     int sched_setaffinity(int thread, long size, @In byte[] cores);

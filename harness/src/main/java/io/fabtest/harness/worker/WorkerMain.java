@@ -88,6 +88,8 @@ public final class WorkerMain {
       uplink.send(new Frame.Idle());
       // Frees the case's native buffers, and leaves the next one an empty heap to time in.
       System.gc();
+      // glibc would keep the pools of closed endpoints, hundreds of megabytes in a long run.
+      Libc.CALLS.malloc_trim(0);
     }
   }
 

@@ -22,7 +22,8 @@ record Bandwidth(TestSpec spec, long caps) implements FabricTest {
   @Override
   public Hints needs(Hints hints, Options options) {
     // Without tags, only the order of sends tells which message lands in which buffer.
-    long order = caps == Fi.MSG && options.has(Flag.VERIFY) ? Fi.ORDER_SAS : 0;
+    boolean placed = options.has(Flag.VERIFY) || options.has(Flag.BIDIRECTIONAL);
+    long order = caps == Fi.MSG && placed ? Fi.ORDER_SAS : 0;
     return hints
         .caps(caps)
         .with(Attr.RESOURCE_MGMT, Fi.RM_ENABLED)
@@ -34,17 +35,14 @@ record Bandwidth(TestSpec spec, long caps) implements FabricTest {
   public void run(Session session) {
     Link link = session.link();
     Shape shape = Shape.forMessages(session, link);
-    new Sweep(
-            session,
-            Direction.CLIENT_TO_SERVER,
-            new Messages(session, link, shape, session.isServer()))
+    new Sweep(session, Direction.CLIENT_TO_SERVER, new Messages(session, link, shape))
         .through(shape);
   }
 
   static final class Messages extends Stream {
 
-    Messages(Session session, Link link, Shape shape, boolean receiving) {
-      super(session, link, shape, receiving);
+    Messages(Session session, Link link, Shape shape) {
+      super(session, link, shape);
     }
 
     @Override

@@ -28,11 +28,11 @@ abstract class Stream implements Loop {
 
   private long window;
 
-  Stream(Session session, Link link, Shape shape, boolean receiving) {
+  Stream(Session session, Link link, Shape shape) {
     this.link = link;
     this.shape = shape;
     ring = new Ring(link, shape);
-    server = receiving;
+    server = session.isServer();
     verified = session.options().has(Flag.VERIFY);
     twoAhead = !verified && 2L * shape.window() < session.info().get(Attr.RX_SIZE);
   }

@@ -49,31 +49,36 @@ final class ThreadedBandwidth implements FabricTest {
 
   @Override
   public void run(Session session) {
-    int each = session.options().number(Flag.THREADS, 1);
     boolean bothWays = session.options().has(Flag.BIDIRECTIONAL);
     List<Link> links =
-        IntStream.range(0, bothWays ? 2 * each : each)
+        IntStream.range(0, session.options().number(Flag.THREADS, 1))
             .mapToObj(n -> session.branch().link())
             .toList();
-    Shape shape = Shape.forWindow(session, links.get(0), links.size());
+    Shape shape = Shape.forWindow(session, links.get(0), links.size() * (bothWays ? 2 : 1));
     List<Loop> loops =
-        IntStream.range(0, links.size())
-            .<Loop>mapToObj(
-                n ->
-                    new Bandwidth.Messages(
-                        session, links.get(n), shape, session.isServer() == (n < each)))
+        links.stream()
+            .map(
+                link ->
+                    bothWays
+                        ? new Duplex(session, link, shape)
+                        : new Bandwidth.Messages(session, link, shape))
             .toList();
     ExecutorService threads = Executors.newFixedThreadPool(loops.size());
     try {
       Direction direction = bothWays ? Direction.BOTH_WAYS : Direction.CLIENT_TO_SERVER;
-      new Sweep(session, direction, new Together(session, threads, loops, each)).through(shape);
+      new Sweep(session, direction, new Together(session, threads, loops)).through(shape);
     } finally {
       threads.shutdown();
     }
   }
 
-  private record Together(Session session, ExecutorService threads, List<Loop> loops, int streams)
+  private record Together(Session session, ExecutorService threads, List<Loop> loops)
       implements Loop {
+
+    @Override
+    public int streams() {
+      return loops.size();
+    }
 
     @Override
     public void resize(int size) {

@@ -17,7 +17,7 @@ final class WritesWithData extends Stream {
   private final boolean consumesReceives;
 
   WritesWithData(Session session, Link link, Shape shape) {
-    super(session, link, shape, session.isServer());
+    super(session, link, shape);
     target = session.peer().exchange(ring.area.remote(), RemoteBuffer.class);
     long ours = session.info().get(Attr.CQ_DATA_SIZE);
     ledger =
