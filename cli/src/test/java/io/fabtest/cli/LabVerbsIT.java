@@ -74,18 +74,6 @@ class LabVerbsIT {
     }
   }
 
-  @Test
-  void theQuickSuitePassesWithNoDeviceNamed() {
-    Lab.onlyInFull();
-
-    RunResult run =
-        Lab.betweenGuests("run", "-p", "verbs;ofi_rxm").savingResults().run().exited(0).results();
-
-    assertThat(run.count(Status.PASSED)).isPositive();
-    assertThat(run.cases()).hasSize(run.planned());
-    assertOnlyNotes(run);
-  }
-
   private static void assertOnlyNotes(RunResult run) {
     assertThat(run.cases())
         .flatExtracting(CaseResult::findings)

@@ -3,6 +3,7 @@ package io.fabtest.cli;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabtest.diagnosis.Severity;
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.result.Status;
@@ -50,7 +51,12 @@ class QuickIT {
   @ValueSource(strings = {SYSTEM, "2.6.0"})
   void inTheLab(String release) {
     Lab.onlyInFull();
-    assertGreen(Lab.betweenGuests("run"), release, VERBS);
+    RunResult run = assertGreen(Lab.betweenGuests("run"), release, VERBS);
+
+    assertThat(run.cases())
+        .filteredOn(result -> result.status() == Status.PASSED)
+        .flatExtracting(CaseResult::findings)
+        .allMatch(finding -> finding.severity() == Severity.NOTE);
   }
 
   @Test
@@ -62,7 +68,7 @@ class QuickIT {
     assertThat(run.cases()).hasSize(5).allMatch(result -> result.status() == Status.PASSED);
   }
 
-  private static void assertGreen(Fabtest fabtest, String release, List<String> providers) {
+  private static RunResult assertGreen(Fabtest fabtest, String release, List<String> providers) {
     providers.forEach(provider -> fabtest.with("-p", provider));
     if (!release.equals(SYSTEM)) {
       fabtest.with("--libfabric", Releases.libfabric(release));
@@ -87,5 +93,6 @@ class QuickIT {
               "rma_bw",
               "rdm_bw_mt");
     }
+    return run;
   }
 }

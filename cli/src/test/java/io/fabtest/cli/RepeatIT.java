@@ -23,7 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
 class RepeatIT {
   private static final int REPEATS = 20;
   private static final int BUSY_REPEATS = 4;
-  private static final int SETTLED = 5;
   private static final long SLACK_KIB = 16 << 10;
 
   @TempDir Path folder;
@@ -80,11 +79,11 @@ class RepeatIT {
   }
 
   private static void assertSteady(List<Side> readings) {
-    Side settled = readings.get(SETTLED);
+    Side first = readings.get(0);
     Side last = readings.get(REPEATS - 1);
-    assertThat(Reading.DESCRIPTORS.of(last)).isEqualTo(Reading.DESCRIPTORS.of(readings.get(0)));
-    assertThat(Reading.THREADS.of(last)).isLessThanOrEqualTo(Reading.THREADS.of(readings.get(0)));
+    assertThat(Reading.DESCRIPTORS.of(last)).isEqualTo(Reading.DESCRIPTORS.of(first));
+    assertThat(Reading.THREADS.of(last)).isLessThanOrEqualTo(Reading.THREADS.of(first));
     assertThat(Reading.RESIDENT_KIB.of(last))
-        .isLessThan(Reading.RESIDENT_KIB.of(settled) + SLACK_KIB);
+        .isLessThan(Reading.RESIDENT_KIB.of(first) + SLACK_KIB);
   }
 }

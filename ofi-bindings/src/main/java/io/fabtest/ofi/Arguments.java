@@ -6,20 +6,25 @@ import io.fabtest.ofi.Transfer.Layout;
 final class Arguments {
   private Arguments() {}
 
+  /** The calls that benchmarks make, kept small because every timed loop inlines this. */
   static long call(Call call, long f, long ep, Transfer t, long flags, Native longCall) {
-    return switch (call) {
-      case SENDMSG, RECVMSG -> Native.call(f, ep, t.message(Layout.PLAIN), flags);
-      case TSENDMSG, TRECVMSG -> Native.call(f, ep, t.message(Layout.TAGGED), flags);
-      case WRITEMSG, READMSG -> Native.call(f, ep, t.message(Layout.RMA), flags);
-      case SEND, RECV -> Native.call(f, ep, t.address, t.length, t.descriptor, t.peer, t.context());
-      case INJECT -> Native.call(f, ep, t.address, t.length, t.peer, 0, 0);
-      case TINJECT -> Native.call(f, ep, t.address, t.length, t.peer, t.tag, 0);
-      case INJECT_WRITE -> Native.call(f, ep, t.address, t.length, t.peer, t.target, t.key);
-      default -> rest(call, longCall.arg(ep), t).invoke(f);
-    };
+    Layout layout = call.layout;
+    if (layout != null) {
+      return Native.call(f, ep, t.message(layout), flags);
+    }
+    if (call == Call.INJECT || call == Call.TINJECT || call == Call.INJECT_WRITE) {
+      long tagOrTarget = call == Call.TINJECT ? t.tag : t.target;
+      return Native.call(f, ep, t.address, t.length, t.peer, tagOrTarget, t.key);
+    }
+    return other(call, f, ep, t, longCall);
   }
 
-  /** Kept apart so that the compiler inlines the calls that benchmarks make. */
+  private static long other(Call call, long f, long ep, Transfer t, Native longCall) {
+    return call == Call.SEND || call == Call.RECV
+        ? Native.call(f, ep, t.address, t.length, t.descriptor, t.peer, t.context())
+        : rest(call, longCall.arg(ep), t).invoke(f);
+  }
+
   private static Native rest(Call call, Native n, Transfer t) {
     return switch (call) {
       case SENDV, RECVV -> vector(n, t).arg(t.peer).arg(t.context());

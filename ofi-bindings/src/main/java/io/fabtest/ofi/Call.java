@@ -1,5 +1,8 @@
 package io.fabtest.ofi;
 
+import io.fabtest.ofi.Transfer.Layout;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The data transfer calls, each under its name without {@code fi_}. The {@code *MSG} forms take
  * flags. They and the forms with at most six arguments are the fastest to call from Java.
@@ -35,11 +38,23 @@ public enum Call {
 
   final Slot slot;
 
+  /** The struct that a {@code *MSG} call takes. */
+  final @Nullable Layout layout;
+
   private final boolean receives = name().contains("RECV");
   private final boolean injects = name().contains("INJECT");
 
   Call(Table table, String member, int index) {
     this.slot = new Slot(name(), table, member, index);
+    this.layout = member.endsWith("msg") ? layoutOf(table) : null;
+  }
+
+  private static Layout layoutOf(Table table) {
+    return switch (table) {
+      case TAGGED -> Layout.TAGGED;
+      case RMA -> Layout.RMA;
+      default -> Layout.PLAIN;
+    };
   }
 
   public boolean receives() {

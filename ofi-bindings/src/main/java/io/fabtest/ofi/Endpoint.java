@@ -122,15 +122,10 @@ public final class Endpoint extends NamedEndpoint {
     long endpoint = address();
     transfer.requireUsableIn(domain);
     transfer.armIfTriggered(flags, this);
-    long function = functions[call.ordinal()];
-    if (function == 0) {
-      requireEnabled();
-      if (call.receives() && shared.contains(Context.Kind.RECEIVE)) {
-        throw new IllegalStateException("receives go to this Endpoint's shared Context");
-      }
-      function = function(call.slot);
-      functions[call.ordinal()] = function;
+    if (functions[call.ordinal()] == 0) {
+      functions[call.ordinal()] = firstUse(call);
     }
+    long function = functions[call.ordinal()];
     int result = (int) Arguments.call(call, function, endpoint, transfer, flags, longCall);
     if (result < 0 && result != -Fi.EAGAIN) {
       libfabric.check(call.toString(), result);
@@ -171,6 +166,14 @@ public final class Endpoint extends NamedEndpoint {
 
   boolean isEnabled() {
     return enabled;
+  }
+
+  private long firstUse(Call call) {
+    requireEnabled();
+    if (call.receives() && shared.contains(Context.Kind.RECEIVE)) {
+      throw new IllegalStateException("receives go to this Endpoint's shared Context");
+    }
+    return function(call.slot);
   }
 
   /** Before 2.0, shm follows a null pointer if it meets this option before it is enabled. */

@@ -190,20 +190,18 @@ public final class Lane {
   private void refill(long spins) {
     taken = 0;
     batch = 0;
-    if (method == Method.SPIN) {
-      batch = queue.read();
-      if (batch == 0) {
-        patience.spin(spins, awaited);
-      }
-    } else {
-      batch = method == Method.FD ? readAfterDescriptor() : queue.read(NAP_MILLIS);
-      if (batch == 0) {
-        watch.idle(awaited);
-      }
+    batch = method == Method.SPIN ? queue.read() : readOrNap();
+    if (batch == 0 && method == Method.SPIN) {
+      patience.spin(spins, awaited);
+    } else if (batch == 0) {
+      watch.idle(awaited);
     }
   }
 
-  private int readAfterDescriptor() {
+  private int readOrNap() {
+    if (method != Method.FD) {
+      return queue.read(NAP_MILLIS);
+    }
     queue.awaitDescriptor(NAP_MILLIS);
     return queue.read();
   }

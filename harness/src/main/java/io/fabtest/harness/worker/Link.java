@@ -29,10 +29,12 @@ public final class Link {
   private final Lane sends;
   private final Lane receives;
   private final Patience patience;
-  private final boolean tagged;
-  private final boolean counted;
+  private final Call sendCall;
+  private final Call injectCall;
+  private final Call receiveCall;
   private final long injectLimit;
   private final long sendFlags;
+  private final long receiveFlags;
   private final int unsentPrefix;
   private final Transfer signalOut;
   private final Transfer signalIn;
@@ -50,11 +52,15 @@ public final class Link {
     this.endpoint = endpoint;
     info = endpoint.info();
     patience = new Patience(session.watch);
-    tagged = (session.hints().get(Attr.CAPS) & (Fi.TAGGED | Fi.MSG)) == Fi.TAGGED;
-    counted = options.is(Flag.COMPLETION, "counter");
+    boolean tagged = (session.hints().get(Attr.CAPS) & (Fi.TAGGED | Fi.MSG)) == Fi.TAGGED;
+    sendCall = tagged ? Call.TSENDMSG : Call.SENDMSG;
+    injectCall = tagged ? Call.TINJECT : Call.INJECT;
+    receiveCall = tagged ? Call.TRECVMSG : Call.RECVMSG;
+    boolean counted = options.is(Flag.COMPLETION, "counter");
     boolean delivered = options.has(Flag.DELIVERY_COMPLETE);
     injectLimit = delivered ? -1 : options.number(Flag.INJECT, (int) info.get(Attr.INJECT_SIZE));
-    sendFlags = (counted ? 0 : Fi.COMPLETION) | (delivered ? Fi.DELIVERY_COMPLETE : 0);
+    receiveFlags = counted ? 0 : Fi.COMPLETION;
+    sendFlags = receiveFlags | (delivered ? Fi.DELIVERY_COMPLETE : 0);
     // verbs' datagrams have a prefix only as they arrive.
     unsentPrefix = info.has(Attr.TX_MODE, Fi.MSG_PREFIX) ? 0 : prefix();
     sends = sharing == null ? Lane.ofSends(session, endpoint) : sharing.sends.serve(endpoint);
@@ -141,31 +147,29 @@ public final class Link {
 
   /** Posts a send, or injects it if it is small. It is tagged if the test needs only tags. */
   public void send(Transfer transfer) {
-    if (canInject(transfer)) {
-      post(tagged ? Call.TINJECT : Call.INJECT, transfer, 0);
-    } else {
-      post(tagged ? Call.TSENDMSG : Call.SENDMSG, transfer, 0);
-    }
+    post(canInject(transfer) ? injectCall : sendCall, transfer, 0);
   }
 
   public void receive(Transfer transfer) {
-    post(tagged ? Call.TRECVMSG : Call.RECVMSG, transfer, 0);
+    post(receiveCall, transfer, 0);
   }
 
   /**
    * Posts with a completion to follow (except for the inject calls), waiting for room if need be.
    */
   public void post(Call call, Transfer transfer, long flags) {
-    if (call.receives()) {
-      retry(call, transfer, counted ? flags : flags | Fi.COMPLETION);
+    boolean receiving = call.receives();
+    boolean trimmed = unsentPrefix != 0 && !receiving;
+    if (trimmed) {
+      transfer.skip(unsentPrefix);
+    }
+    retry(call, transfer, flags | (receiving ? receiveFlags : sendFlags));
+    if (trimmed) {
+      transfer.skip(0);
+    }
+    if (receiving) {
       receives.expect();
     } else {
-      if (unsentPrefix == 0) {
-        retry(call, transfer, flags | sendFlags);
-      } else {
-        retry(call, transfer.skip(unsentPrefix), flags | sendFlags);
-        transfer.skip(0);
-      }
       sends.posted(call.injects());
     }
   }

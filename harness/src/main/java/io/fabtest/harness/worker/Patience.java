@@ -26,7 +26,10 @@ final class Patience {
       since = now;
     } else if (now - since > SHORT_WAIT_NANOS) {
       watch.idle(what);
-      Thread.yield();
+      // A core given away comes back late, so a transfer first gets a nanosecond for each byte.
+      if (now - since > SHORT_WAIT_NANOS + watch.size()) {
+        Thread.yield();
+      }
     }
   }
 }

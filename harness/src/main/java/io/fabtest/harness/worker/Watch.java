@@ -52,6 +52,10 @@ final class Watch {
     trunk.size = bytes;
   }
 
+  long size() {
+    return trunk.size;
+  }
+
   void add(Link link) {
     links.removeIf(old -> !old.endpoint().isOpen());
     links.add(link);

@@ -96,13 +96,9 @@ final class OneSided implements Loop {
   private void window(int count, boolean last) {
     for (int n = 0; n < count; n++) {
       Transfer transfer = local.transfer(0, n);
-      if (reading) {
-        link.post(Call.READMSG, transfer, 0);
-      } else if (verified || (last && n == count - 1)) {
-        link.post(Call.WRITEMSG, transfer, Fi.DELIVERY_COMPLETE);
-      } else {
-        link.post(link.canInject(transfer) ? Call.INJECT_WRITE : Call.WRITEMSG, transfer, 0);
-      }
+      boolean delivered = !reading && (verified || (last && n == count - 1));
+      Call write = !delivered && link.canInject(transfer) ? Call.INJECT_WRITE : Call.WRITEMSG;
+      link.post(reading ? Call.READMSG : write, transfer, delivered ? Fi.DELIVERY_COMPLETE : 0);
     }
     link.sends().awaitAll();
     // Injecting reads no queue, and so would leave the peer's writes waiting.

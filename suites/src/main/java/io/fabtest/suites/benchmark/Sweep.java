@@ -20,7 +20,7 @@ final class Sweep {
   /** Below this many iterations a run is a check, not a measurement. */
   private static final int MEASURABLE = 100;
 
-  private static final long SETTLE_NANOS = 150_000_000;
+  private static final long SETTLE_NANOS = 200_000_000;
   private static final int MOST_SAMPLES = 10_000;
 
   private final Session session;
@@ -38,7 +38,7 @@ final class Sweep {
   }
 
   void through(Shape shape) {
-    boolean cold = !options.has(Flag.WARMUP);
+    boolean cold = options.number(Flag.WARMUP, DEFAULT_WARMUP) > 0;
     for (int size : shape.sizes()) {
       int iterations = options.number(Flag.ITERATIONS, defaultIterations(size));
       session.step(size + " bytes", size);
