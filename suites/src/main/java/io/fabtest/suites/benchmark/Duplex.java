@@ -18,8 +18,8 @@ final class Duplex implements Loop {
   Duplex(Session session, Link link, Shape shape) {
     this.link = link;
     this.shape = shape;
-    out = new Ring(link, shape);
-    in = new Ring(link, shape);
+    out = Ring.source(link, shape);
+    in = Ring.sink(link, shape);
     server = session.isServer();
     verified = session.options().has(Flag.VERIFY);
   }

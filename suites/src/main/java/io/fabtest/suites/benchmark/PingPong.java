@@ -36,8 +36,8 @@ record PingPong(TestSpec spec, long caps) implements FabricTest {
 
     Rally(Session session, Link link, Shape shape) {
       this.link = link;
-      out = new Ring(link, shape);
-      in = new Ring(link, shape);
+      out = Ring.source(link, shape);
+      in = Ring.sink(link, shape);
       server = session.isServer();
       verified = session.options().has(Flag.VERIFY);
     }

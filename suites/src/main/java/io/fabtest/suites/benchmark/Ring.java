@@ -18,9 +18,17 @@ final class Ring {
   private final Buffer[] payloads;
   private int size;
 
-  Ring(Link link, Shape shape) {
+  static Ring source(Link link, Shape shape) {
+    return new Ring(link, shape, shape.skew());
+  }
+
+  static Ring sink(Link link, Shape shape) {
+    return new Ring(link, shape, 0);
+  }
+
+  private Ring(Link link, Shape shape, int skew) {
     this.shape = shape;
-    area = link.buffer(shape.areaBytes());
+    area = link.buffer(skew + shape.areaBytes()).slice(skew, shape.areaBytes());
     payloads = new Buffer[shape.window()];
     transfers = new Transfer[2 * shape.window()];
     for (int i = 0; i < transfers.length; i++) {

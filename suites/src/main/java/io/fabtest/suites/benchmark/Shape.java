@@ -37,6 +37,14 @@ record Shape(
     return fit(session, link, askedWindow(session), 1, !session.options().has(Flag.VERIFY));
   }
 
+  /**
+   * How much further into its page a source starts than a sink, as in fabtests. A processor copies
+   * more slowly between buffers that start at the same place.
+   */
+  int skew() {
+    return alignment % PAGE;
+  }
+
   /** How many transfers of this size have memory of their own. */
   int slots(int size) {
     return shared ? 1 : (int) Math.min(window, areaBytes / stride(prefix + size, alignment));

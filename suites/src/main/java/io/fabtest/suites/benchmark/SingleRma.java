@@ -31,8 +31,8 @@ abstract class SingleRma implements Loop {
   /** Keeps up to {@code depth} receives posted, where a write with CQ data uses one up. */
   SingleRma(Session session, Link link, Shape shape, int depth) {
     this.link = link;
-    source = new Ring(link, shape);
-    sink = new Ring(link, shape);
+    source = Ring.source(link, shape);
+    sink = Ring.sink(link, shape);
     server = session.isServer();
     verified = session.options().has(Flag.VERIFY);
     op = session.options().choice(Flag.OP, RmaBandwidth.Op.WRITE);

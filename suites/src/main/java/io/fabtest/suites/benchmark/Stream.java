@@ -31,8 +31,8 @@ abstract class Stream implements Loop {
   Stream(Session session, Link link, Shape shape) {
     this.link = link;
     this.shape = shape;
-    ring = new Ring(link, shape);
     server = session.isServer();
+    ring = server ? Ring.sink(link, shape) : Ring.source(link, shape);
     verified = session.options().has(Flag.VERIFY);
     twoAhead = !verified && 2L * shape.window() < session.info().get(Attr.RX_SIZE);
   }
