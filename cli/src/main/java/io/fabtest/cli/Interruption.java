@@ -2,6 +2,8 @@ package io.fabtest.cli;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 
 /**
@@ -15,8 +17,10 @@ final class Interruption {
 
   static int guard(Runnable cancel, IntSupplier work) {
     CompletableFuture<Boolean> woundUp = new CompletableFuture<>();
+    AtomicBoolean signalled = new AtomicBoolean();
     Runnable hook =
         () -> {
+          signalled.set(true);
           cancel.run();
           woundUp.completeOnTimeout(false, WIND_UP_SECONDS, TimeUnit.SECONDS).join();
         };
@@ -25,6 +29,10 @@ final class Interruption {
       return work.getAsInt();
     } finally {
       woundUp.complete(true);
+      // The JVM is about to exit with the signal's status, which an exit of ours could overtake.
+      while (signalled.get()) {
+        LockSupport.park();
+      }
     }
   }
 }
