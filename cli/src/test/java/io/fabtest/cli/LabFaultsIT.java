@@ -134,6 +134,7 @@ class LabFaultsIT {
 
   @Test
   void theUserSpaceDriverIsMissing() {
+    Lab.onlyInFull();
     spoil("node2", "mount -t tmpfs none /etc/libibverbs.d");
 
     Diagnosis.of(run(RXM), COULD_NOT_RUN)
@@ -143,6 +144,7 @@ class LabFaultsIT {
 
   @Test
   void packetsAreDroppedBeforeTheConnection() {
+    Lab.onlyInFull();
     drop("node1", "");
 
     Diagnosis.of(run(RXM), FAILED)
@@ -166,6 +168,7 @@ class LabFaultsIT {
 
   @Test
   void aPodsMacvlanHasTheWrongParent() {
+    Lab.onlyInFull();
     spoil(
         "node2",
         """
@@ -190,6 +193,7 @@ class LabFaultsIT {
 
   @Test
   void theRemoteKeyIsWrong() throws IOException {
+    Lab.onlyInFull();
     Diagnosis.of(
             run("wrong_key -p verbs;ofi_rxm").with("--tests-jar", TestJar.of(Misbehaviour.class)),
             FAILED)
@@ -199,6 +203,7 @@ class LabFaultsIT {
 
   @Test
   void aHopDropsLargePackets() {
+    Lab.onlyInFull();
     drop("node1", "meta length gt 1500");
 
     Diagnosis.of(run(RXM + " -S l:64,8192"), FAILED)
