@@ -1,8 +1,13 @@
 package io.fabtest.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabtest.cli.Fabtest.Outcome;
+import io.fabtest.diagnosis.Severity;
+import io.fabtest.harness.result.CaseResult;
+import io.fabtest.harness.result.RunResult;
+import io.fabtest.harness.result.Status;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -74,6 +79,14 @@ final class Lab {
   /** Each run costs some 20 s under emulation, so a plain check makes only one of each kind. */
   static void onlyInFull() {
     Assumptions.assumeTrue(Fabtest.FULL, "./check --full runs this too");
+  }
+
+  /** A healthy lab gives no cause for a warning. */
+  static void assertOnlyNotes(RunResult run) {
+    assertThat(run.cases())
+        .filteredOn(result -> result.status() != Status.EXPECTED_FAILURE)
+        .flatExtracting(CaseResult::findings)
+        .allMatch(finding -> finding.severity() == Severity.NOTE);
   }
 
   static void skipUnlessItCanRun() {

@@ -35,7 +35,7 @@ class LabVerbsIT {
     assertThat(run.cases().get(0).measurements())
         .hasSize(46)
         .allMatch(measurement -> measurement.iterations() == 4);
-    assertOnlyNotes(run);
+    Lab.assertOnlyNotes(run);
   }
 
   /** verbs puts a prefix before each datagram that arrives, and none before one that leaves. */
@@ -53,7 +53,7 @@ class LabVerbsIT {
         .filteredOn(result -> result.status() == Status.PASSED)
         .extracting(CaseResult::provider)
         .containsExactly("verbs");
-    assertOnlyNotes(run);
+    Lab.assertOnlyNotes(run);
   }
 
   @Test
@@ -72,11 +72,5 @@ class LabVerbsIT {
     } finally {
       Lab.reset();
     }
-  }
-
-  private static void assertOnlyNotes(RunResult run) {
-    assertThat(run.cases())
-        .flatExtracting(CaseResult::findings)
-        .allMatch(finding -> finding.severity() == Severity.NOTE);
   }
 }

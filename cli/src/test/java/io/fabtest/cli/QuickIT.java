@@ -3,7 +3,6 @@ package io.fabtest.cli;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabtest.diagnosis.Severity;
 import io.fabtest.harness.result.CaseResult;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.result.Status;
@@ -51,12 +50,7 @@ class QuickIT {
   @ValueSource(strings = {SYSTEM, "2.6.0"})
   void inTheLab(String release) {
     Lab.onlyInFull();
-    RunResult run = assertGreen(Lab.betweenGuests("run"), release, VERBS);
-
-    assertThat(run.cases())
-        .filteredOn(result -> result.status() == Status.PASSED)
-        .flatExtracting(CaseResult::findings)
-        .allMatch(finding -> finding.severity() == Severity.NOTE);
+    Lab.assertOnlyNotes(assertGreen(Lab.betweenGuests("run"), release, VERBS));
   }
 
   @Test

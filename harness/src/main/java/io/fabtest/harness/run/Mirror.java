@@ -1,6 +1,7 @@
 package io.fabtest.harness.run;
 
 import io.fabtest.diagnosis.evidence.Failure;
+import io.fabtest.harness.Daemon;
 import io.fabtest.harness.wire.Frame;
 import io.fabtest.harness.wire.Rendezvous;
 import java.io.IOException;
@@ -52,7 +53,7 @@ final class Mirror extends Agent {
   void listen(Inbox inbox) {
     silence.restart();
     reportTo(inbox);
-    Rendezvous.inBackground(this::hearAll);
+    Daemon.start("side channel", this::hearAll);
   }
 
   /** Shows the other side a frame of our own worker's. */

@@ -2,8 +2,8 @@ package io.fabtest.harness.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fabtest.harness.Daemon;
 import io.fabtest.harness.wire.Frame;
-import io.fabtest.harness.wire.Rendezvous;
 import io.fabtest.harness.wire.Wire;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
@@ -59,7 +59,7 @@ final class SideSocket {
   }
 
   void startSending() {
-    Rendezvous.inBackground(this::sendAll);
+    Daemon.start("side channel", this::sendAll);
   }
 
   void send(Frame frame) {

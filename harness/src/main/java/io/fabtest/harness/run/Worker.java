@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.evidence.Failure.Kind;
+import io.fabtest.harness.Daemon;
 import io.fabtest.harness.Words;
 import io.fabtest.harness.wire.Frame;
 import io.fabtest.harness.wire.Wire;
@@ -121,11 +122,7 @@ final class Worker extends Agent {
             new BufferedReader(new InputStreamReader(stream, UTF_8))
                 .lines()
                 .forEach(line -> take(line, sink)),
-        reader -> {
-          Thread thread = new Thread(reader, "worker on " + seat.name());
-          thread.setDaemon(true);
-          thread.start();
-        });
+        reader -> Daemon.start("worker on " + seat.name(), reader));
   }
 
   private void take(String line, Consumer<Frame> sink) {

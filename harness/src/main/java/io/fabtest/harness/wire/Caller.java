@@ -1,5 +1,6 @@
 package io.fabtest.harness.wire;
 
+import io.fabtest.harness.Daemon;
 import io.fabtest.harness.wire.Rendezvous.Vetting;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -32,7 +33,7 @@ final class Caller<T> {
   T reach(Runnable tick) throws IOException {
     String where = server + ", port " + place.port();
     say.accept("Waiting up to " + place.waitSeconds() + " s for the server at " + where + ".");
-    Rendezvous.inBackground(this::keepCalling);
+    Daemon.start("side channel", this::keepCalling);
     try {
       for (long since = System.nanoTime(); !reached.isDone(); tick.run()) {
         if (place.isOver(since)) {

@@ -1,5 +1,6 @@
 package io.fabtest.harness.wire;
 
+import io.fabtest.harness.Daemon;
 import io.fabtest.harness.wire.Rendezvous.Vetting;
 import java.io.IOException;
 import java.net.BindException;
@@ -76,7 +77,7 @@ final class Doorman<T> {
         Rendezvous.hangUp(waiting.remove());
       }
       waiting.add(connection);
-      Rendezvous.inBackground(() -> vet(connection));
+      Daemon.start("side channel", () -> vet(connection));
     } catch (SocketTimeoutException nobodyYet) {
       // The caller looks at its deadline.
     }

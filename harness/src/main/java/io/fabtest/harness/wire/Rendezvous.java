@@ -43,13 +43,6 @@ public record Rendezvous(
     return waitSeconds > 0 && (System.nanoTime() - sinceNanos) / 1e9 > waitSeconds;
   }
 
-  /** A blocked socket call then holds up neither other work nor the exit. */
-  public static void inBackground(Runnable work) {
-    Thread thread = new Thread(work, "side channel");
-    thread.setDaemon(true);
-    thread.start();
-  }
-
   public static void hangUp(Socket connection) {
     try {
       connection.close();

@@ -1,5 +1,6 @@
 package io.fabtest.harness.wire;
 
+import io.fabtest.harness.Daemon;
 import io.fabtest.harness.Json;
 import io.fabtest.harness.result.RunResult;
 import java.util.List;
@@ -23,13 +24,11 @@ public final class WarmUp {
   }
 
   private static void start(List<Class<?>> written, List<Class<?>> read) {
-    Runnable study =
+    Daemon.start(
+        "warm-up",
         () -> {
           written.forEach(Json.MAPPER::writerFor);
           read.forEach(Json.MAPPER::readerFor);
-        };
-    Thread thread = new Thread(study, "warm-up");
-    thread.setDaemon(true);
-    thread.start();
+        });
   }
 }

@@ -3,7 +3,7 @@ package io.fabtest.harness.worker;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.fabtest.diagnosis.evidence.Failure;
-import io.fabtest.harness.wire.Rendezvous;
+import io.fabtest.harness.Daemon;
 import io.fabtest.ofi.Bytes;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -71,7 +71,8 @@ record PingpongControl(Socket socket) {
   /** Talks on another thread, so that the fabric keeps moving and the deadline holds. */
   static void await(Session session, String what, Talk talk) {
     CompletableFuture<String> trouble = new CompletableFuture<>();
-    Rendezvous.inBackground(
+    Daemon.start(
+        "side channel",
         () -> {
           try {
             talk.run();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.host.HostFacts;
 import io.fabtest.diagnosis.host.ThisHost;
+import io.fabtest.harness.Daemon;
 import io.fabtest.harness.UsageException;
 import io.fabtest.harness.Version;
 import io.fabtest.harness.wire.Frame;
@@ -38,7 +39,7 @@ public final class WorkerMain {
   public static void main(String[] args) throws InterruptedException {
     // By hand, since the JSON library is not loaded yet and a mismatch should be told at once.
     System.out.println("\n" + Wire.MARK + "Greeting {\"version\":\"" + Version.CURRENT + "\"}");
-    daemon("starting", WorkerMain::beatWhileStarting);
+    Daemon.start("starting", WorkerMain::beatWhileStarting);
     new WorkerMain().serve();
   }
 
@@ -48,8 +49,8 @@ public final class WorkerMain {
   }
 
   private void serve() throws InterruptedException {
-    daemon("listener", this::listen);
-    daemon("heartbeat", this::beat);
+    Daemon.start("listener", this::listen);
+    Daemon.start("heartbeat", this::beat);
     WarmUp.worker();
     CompletableFuture<HostFacts> facts = CompletableFuture.supplyAsync(ThisHost::facts);
     String java = Runtime.version().toString();
@@ -132,11 +133,5 @@ public final class WorkerMain {
     } catch (InterruptedException e) {
       exit();
     }
-  }
-
-  private static void daemon(String name, Runnable work) {
-    Thread thread = new Thread(work, name);
-    thread.setDaemon(true);
-    thread.start();
   }
 }
