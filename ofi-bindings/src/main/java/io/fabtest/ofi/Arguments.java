@@ -12,11 +12,19 @@ final class Arguments {
     if (layout != null) {
       return Native.call(f, ep, t.message(layout), flags);
     }
-    if (call == Call.INJECT || call == Call.TINJECT || call == Call.INJECT_WRITE) {
-      long tagOrTarget = call == Call.TINJECT ? t.tag : t.target;
-      return Native.call(f, ep, t.address, t.length, t.peer, tagOrTarget, t.key);
+    if (isShortInject(call)) {
+      return Native.call(f, ep, t.address, t.length, t.peer, tagOrTarget(call, t), t.key);
     }
     return other(call, f, ep, t, longCall);
+  }
+
+  /** These take the same first arguments, and no more than the registers hold. */
+  static boolean isShortInject(Call call) {
+    return call == Call.INJECT || call == Call.TINJECT || call == Call.INJECT_WRITE;
+  }
+
+  static long tagOrTarget(Call call, Transfer t) {
+    return call == Call.TINJECT ? t.tag : t.target;
   }
 
   private static long other(Call call, long f, long ep, Transfer t, Native longCall) {

@@ -18,6 +18,9 @@ public final class Domain extends Fid {
 
   final Fabric fabric;
 
+  /** Counts the changes to transfers and regions that oblige a {@link Burst} to look again. */
+  long changes;
+
   private final Info info;
   private final List<Buffer> buffers = new ArrayList<>();
   private final List<Transfer> transfers = new ArrayList<>();

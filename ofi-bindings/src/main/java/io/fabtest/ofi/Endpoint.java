@@ -117,20 +117,28 @@ public final class Endpoint extends NamedEndpoint {
    *
    * @return false if the provider is busy ({@code -FI_EAGAIN}): read its queues and try again
    */
-  @SuppressWarnings("EnumOrdinal") // An array by ordinal is an EnumMap without the boxing.
   public boolean post(Call call, Transfer transfer, long flags) {
     long endpoint = address();
     transfer.requireUsableIn(domain);
     transfer.armIfTriggered(flags, this);
-    if (functions[call.ordinal()] == 0) {
-      functions[call.ordinal()] = firstUse(call);
-    }
-    long function = functions[call.ordinal()];
-    int result = (int) Arguments.call(call, function, endpoint, transfer, flags, longCall);
+    int result = (int) Arguments.call(call, functionOf(call), endpoint, transfer, flags, longCall);
     if (result < 0 && result != -Fi.EAGAIN) {
       libfabric.check(call.toString(), result);
     }
     return result >= 0;
+  }
+
+  /**
+   * Posts a burst's transfers from index {@code from} up to {@code to}, allocating nothing. The
+   * call is a {@code *MSG} form, or an inject without CQ data.
+   *
+   * @return the index of the first that was not posted: less than {@code to} if the provider is
+   *     busy
+   */
+  public int post(Call call, Burst burst, int from, int to, long flags) {
+    long endpoint = address();
+    burst.prepare(domain, call, flags);
+    return burst.post(call, functionOf(call), endpoint, from, to, flags);
   }
 
   /**
@@ -166,6 +174,14 @@ public final class Endpoint extends NamedEndpoint {
 
   boolean isEnabled() {
     return enabled;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // An array by ordinal is an EnumMap without the boxing.
+  private long functionOf(Call call) {
+    if (functions[call.ordinal()] == 0) {
+      functions[call.ordinal()] = firstUse(call);
+    }
+    return functions[call.ordinal()];
   }
 
   private long firstUse(Call call) {

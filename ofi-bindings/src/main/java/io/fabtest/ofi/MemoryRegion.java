@@ -4,12 +4,14 @@ import io.fabtest.ofi.Abi.fid_mr;
 
 /** Registered memory. Keep it open until the transfers that use it have completed. */
 public final class MemoryRegion extends Fid {
+  private final Domain domain;
   private final Buffer buffer;
   private final boolean virtualAddresses;
   private final boolean needsDescriptor;
 
   MemoryRegion(Domain domain, long address, Buffer memory) {
     super(domain, address);
+    this.domain = domain;
     this.buffer = memory.in(this);
     this.virtualAddresses = domain.info().has(Attr.MR_MODE, Fi.MR_VIRT_ADDR);
     this.needsDescriptor = domain.info().has(Attr.MR_MODE, Fi.MR_LOCAL);
@@ -25,6 +27,12 @@ public final class MemoryRegion extends Fid {
     libfabric.check("fi_mr_bind", (int) invoke(Op.BIND, endpoint.address(), 0));
     endpoint.dependOn(this);
     libfabric.check("fi_mr_enable", (int) invoke(Op.CONTROL, Fi.ENABLE, 0));
+  }
+
+  @Override
+  public void close() {
+    domain.changes++;
+    super.close();
   }
 
   long descriptor() {

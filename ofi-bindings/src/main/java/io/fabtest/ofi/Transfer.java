@@ -81,6 +81,7 @@ public final class Transfer {
           DESCRIPTORS + i * Long.BYTES, segment.region == null ? 0 : segment.region.descriptor());
       total += segment.size();
     }
+    domain.changes++;
     segmentCount = segments.length;
     skipped = 0;
     address = segmentCount == 0 ? 0 : segments[0].address;
@@ -94,6 +95,7 @@ public final class Transfer {
   /** Leaves out this many bytes at the start of the first segment; 0 brings them back. */
   public Transfer skip(long bytes) {
     Objects.checkIndex(bytes, length + skipped + 1);
+    domain.changes++;
     address += bytes - skipped;
     length -= bytes - skipped;
     skipped = bytes;
@@ -106,6 +108,7 @@ public final class Transfer {
    * The peer, from {@link AddressVector#insert}. Connected endpoints and most receives need none.
    */
   public Transfer peer(long fiAddr) {
+    domain.changes++;
     peer = fiAddr;
     block.putLong(MESSAGE + fi_msg.addr, fiAddr);
     return this;
@@ -128,6 +131,7 @@ public final class Transfer {
 
   /** The peer's memory, for an RMA. */
   public Transfer target(RemoteBuffer remote) {
+    domain.changes++;
     target = remote.address();
     key = remote.key();
     block.putLong(TARGET + fi_rma_iov.addr, target);
@@ -202,6 +206,7 @@ public final class Transfer {
   }
 
   private void layOut(Layout wanted) {
+    domain.changes++;
     layout = wanted;
     if (layout == Layout.TAGGED) {
       block.putLong(MESSAGE + fi_msg_tagged.tag, tag);

@@ -17,6 +17,7 @@ final class WorkerJvm {
           "java.nio.DirectByteBuffer::putLong",
           "io.fabtest.ofi.Native::call",
           "io.fabtest.ofi.Arguments::call",
+          "io.fabtest.ofi.Endpoint::functionOf",
           "io.fabtest.ofi.Transfer::requireUsableIn",
           "io.fabtest.ofi.Endpoint::post",
           "io.fabtest.ofi.CompletionQueue::read",
@@ -29,12 +30,27 @@ final class WorkerJvm {
           "io.fabtest.harness.worker.Lane::refill",
           "io.fabtest.harness.worker.Lane::next");
 
+  /**
+   * What a timed loop calls as seldom as once a window. At the usual thresholds it would be
+   * compiled after the warm-up, as the clock runs.
+   */
+  static final List<String> COMPILED_EARLY =
+      List.of(
+          "io.fabtest.ofi.Burst",
+          "io.fabtest.ofi.CompletionQueue",
+          "io.fabtest.ofi.Endpoint",
+          "io.fabtest.harness.worker.Lane",
+          "io.fabtest.harness.worker.Link",
+          "io.fabtest.harness.worker.Patience",
+          "io.fabtest.harness.worker.Watch",
+          "io.fabtest.harness.worker.Window",
+          "io.fabtest.suites.benchmark.*");
+
   static final List<String> FLAGS =
-      Stream.concat(
+      Stream.of(
               Stream.of(
                   "-XX:+UseSerialGC",
-                  // C1 is warm after 2,000 operations. C2 would still be compiling as the clock
-                  // runs.
+                  // C2 would still be compiling as the clock runs.
                   "-XX:TieredStopAtLevel=1",
                   // A timed loop is entered too seldom to be compiled for that.
                   "-XX:Tier3BackEdgeThreshold=1500",
@@ -48,8 +64,17 @@ final class WorkerJvm {
                   "-XX:-CreateCoredumpOnCrash",
                   "--enable-native-access=ALL-UNNAMED",
                   "-XX:CompileCommand=quiet"),
-              INLINED.stream().map(method -> "-XX:CompileCommand=inline," + method))
+              INLINED.stream().map(method -> "-XX:CompileCommand=inline," + method),
+              COMPILED_EARLY.stream()
+                  .map(type -> "-XX:CompileCommand=CompileThresholdScaling," + type + "::*,0.05"))
+          .flatMap(flags -> flags)
           .toList();
 
   private WorkerJvm() {}
+
+  /** For a worker that starts without the script, which otherwise adds what depends on the Java. */
+  static List<String> flagsOn(Runtime.Version java) {
+    Stream<String> noFence = Stream.of("-XX:+UseSystemMemoryBarrier");
+    return java.feature() < 21 ? FLAGS : Stream.concat(FLAGS.stream(), noFence).toList();
+  }
 }

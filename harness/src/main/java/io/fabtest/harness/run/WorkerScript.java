@@ -59,6 +59,8 @@ final class WorkerScript {
     Map<String, String> unlessSet = new LinkedHashMap<>(Map.of("FI_LOG_LEVEL", "warn"));
     // glibc gives back freed memory in full only from its first arena.
     unlessSet.put("MALLOC_ARENA_MAX", "1");
+    // Scattered small pages make large transfers slower, by an amount that differs from run to run.
+    unlessSet.put("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
     unlessSet.putAll(defaults);
     List<String> exports = new ArrayList<>();
     unlessSet.forEach(
@@ -92,7 +94,7 @@ final class WorkerScript {
           Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
               .map(Path::of);
       command.add(System.getProperty("java.home") + "/bin/java");
-      command.addAll(WorkerJvm.FLAGS);
+      command.addAll(WorkerJvm.flagsOn(Runtime.version()));
       command.addAll(
           List.of(
               "-cp",

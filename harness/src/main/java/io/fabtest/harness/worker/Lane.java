@@ -108,14 +108,26 @@ public final class Lane {
 
   /** Waits until everything posted has completed. */
   public void awaitAll() {
-    while (completed < posted) {
+    await(posted - completed);
+  }
+
+  /** Waits for this many more completions, and takes them a batch at a time. */
+  public void await(long count) {
+    for (long goal = completed + count; completed < goal; ) {
       next();
+      int rest = counter != null ? 0 : (int) Math.min(batch - taken, goal - completed);
+      taken += rest;
+      completed += rest;
     }
   }
 
   /** Counts a completion that is due although {@link Link#post} posted nothing for it. */
   public void expect() {
-    posted++;
+    expect(1);
+  }
+
+  public void expect(int count) {
+    posted += count;
   }
 
   /** Whether a completion is there to take. */
@@ -159,10 +171,10 @@ public final class Lane {
   }
 
   /** An injected transfer reaches a counter, but not a queue. */
-  void posted(boolean injected) {
-    posted++;
+  void posted(int count, boolean injected) {
+    posted += count;
     if (injected && counter == null) {
-      completed++;
+      completed += count;
     }
   }
 
@@ -190,11 +202,16 @@ public final class Lane {
   private void refill(long spins) {
     taken = 0;
     batch = 0;
-    batch = method == Method.SPIN ? queue.read() : readOrNap();
-    if (batch == 0 && method == Method.SPIN) {
-      patience.spin(spins, awaited);
-    } else if (batch == 0) {
-      watch.idle(awaited);
+    if (method == Method.SPIN) {
+      batch = queue.read();
+      if (batch == 0) {
+        patience.spin(spins, awaited);
+      }
+    } else {
+      batch = readOrNap();
+      if (batch == 0) {
+        watch.idle(awaited);
+      }
     }
   }
 

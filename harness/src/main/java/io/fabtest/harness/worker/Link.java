@@ -5,6 +5,7 @@ import io.fabtest.harness.option.Options;
 import io.fabtest.ofi.Attr;
 import io.fabtest.ofi.Buffer;
 import io.fabtest.ofi.Call;
+import io.fabtest.ofi.Domain;
 import io.fabtest.ofi.Endpoint;
 import io.fabtest.ofi.FabricException;
 import io.fabtest.ofi.Fi;
@@ -23,15 +24,16 @@ public final class Link {
 
   private static final long SIGNAL_TAG = 0xffff;
 
+  final Call sendCall;
+  final Call injectCall;
+  final Call receiveCall;
+
   private final Session session;
   private final Endpoint endpoint;
   private final Info info;
   private final Lane sends;
   private final Lane receives;
   private final Patience patience;
-  private final Call sendCall;
-  private final Call injectCall;
-  private final Call receiveCall;
   private final long injectLimit;
   private final long sendFlags;
   private final long receiveFlags;
@@ -158,20 +160,15 @@ public final class Link {
    * Posts with a completion to follow (except for the inject calls), waiting for room if need be.
    */
   public void post(Call call, Transfer transfer, long flags) {
-    boolean receiving = call.receives();
-    boolean trimmed = unsentPrefix != 0 && !receiving;
+    boolean trimmed = unsentPrefix != 0 && !call.receives();
     if (trimmed) {
       transfer.skip(unsentPrefix);
     }
-    retry(call, transfer, flags | (receiving ? receiveFlags : sendFlags));
+    retry(call, transfer, flags | flagsFor(call));
     if (trimmed) {
       transfer.skip(0);
     }
-    if (receiving) {
-      receives.expect();
-    } else {
-      sends.posted(call.injects());
-    }
+    laneOf(call).posted(1, call.injects());
   }
 
   /**
@@ -180,7 +177,7 @@ public final class Link {
    */
   public void inject(Call call, Transfer transfer, long flags) {
     retry(call, transfer, flags | Fi.INJECT);
-    sends.posted(true);
+    sends.posted(1, true);
   }
 
   /** Sends a few bytes that say only "now", and waits until they have left. */
@@ -202,10 +199,27 @@ public final class Link {
     }
   }
 
+  Domain domain() {
+    return session.domain();
+  }
+
+  long flagsFor(Call call) {
+    return call.receives() ? receiveFlags : sendFlags;
+  }
+
+  Lane laneOf(Call call) {
+    return call.receives() ? receives : sends;
+  }
+
+  /** One turn, counted from 1, of the wait for a busy provider. */
+  void makeRoom(long spins) {
+    sends.drain();
+    patience.spin(spins, "room to post: the provider keeps answering -FI_EAGAIN");
+  }
+
   private void retry(Call call, Transfer transfer, long flags) {
     for (long spins = 1; !endpoint.post(call, transfer, flags); spins++) {
-      sends.drain();
-      patience.spin(spins, "room to post: the provider keeps answering -FI_EAGAIN");
+      makeRoom(spins);
     }
   }
 }

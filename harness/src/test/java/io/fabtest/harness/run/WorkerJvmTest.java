@@ -13,6 +13,16 @@ class WorkerJvmTest {
     return WorkerJvm.INLINED;
   }
 
+  static List<String> compiledEarly() {
+    return WorkerJvm.COMPILED_EARLY.stream().filter(name -> !name.endsWith("*")).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("compiledEarly")
+  void aClassToCompileEarlyExists(String name) {
+    assertThat(getClass().getResource("/" + name.replace('.', '/') + ".class")).isNotNull();
+  }
+
   /** The JVM says nothing about a name that matches no method. */
   @ParameterizedTest
   @MethodSource("inlined")

@@ -7,10 +7,10 @@ import io.fabtest.harness.worker.FabricTest;
 import io.fabtest.harness.worker.Link;
 import io.fabtest.harness.worker.Session;
 import io.fabtest.harness.worker.TestSpec;
+import io.fabtest.harness.worker.Window;
 import io.fabtest.ofi.Attr;
 import io.fabtest.ofi.Fi;
 import io.fabtest.ofi.Hints;
-import io.fabtest.ofi.Transfer;
 
 /** The client streams messages to the server. */
 record Bandwidth(TestSpec spec, long caps) implements FabricTest {
@@ -52,18 +52,18 @@ record Bandwidth(TestSpec spec, long caps) implements FabricTest {
     }
 
     @Override
-    void send(Transfer transfer) {
-      link.send(transfer);
+    void send(Window window, int count) {
+      window.send(count);
     }
 
     @Override
-    void expect(Transfer transfer) {
-      link.receive(transfer);
+    void expect(Window window, int count) {
+      window.receive(count);
     }
 
     @Override
     void take(long first, int count) {
-      link.receives().next();
+      link.receives().await(count);
     }
   }
 }

@@ -53,12 +53,8 @@ final class Duplex implements Loop {
     if (verified) {
       out.fill(2 * first + (server ? count : 0), count);
     }
-    for (int n = 0; n < count; n++) {
-      link.receive(in.transfer(0, n));
-    }
-    for (int n = 0; n < count; n++) {
-      link.send(out.transfer(0, n));
-    }
+    in.window(0).receive(count);
+    out.window(0).send(count);
     link.sends().awaitAll();
     link.receives().awaitAll();
     if (verified) {

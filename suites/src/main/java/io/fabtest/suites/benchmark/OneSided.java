@@ -3,10 +3,10 @@ package io.fabtest.suites.benchmark;
 import io.fabtest.harness.option.Flag;
 import io.fabtest.harness.worker.Link;
 import io.fabtest.harness.worker.Session;
+import io.fabtest.harness.worker.Window;
 import io.fabtest.ofi.Call;
 import io.fabtest.ofi.Fi;
 import io.fabtest.ofi.RemoteBuffer;
-import io.fabtest.ofi.Transfer;
 
 /** Windows of RMA writes or reads. Data always moves from one side's source to the other's sink. */
 final class OneSided implements Loop {
@@ -94,11 +94,17 @@ final class OneSided implements Loop {
    * An injected write has no completion, so a round ends with one that has: the clock waits for it.
    */
   private void window(int count, boolean last) {
-    for (int n = 0; n < count; n++) {
-      Transfer transfer = local.transfer(0, n);
-      boolean delivered = !reading && (verified || (last && n == count - 1));
-      Call write = !delivered && link.canInject(transfer) ? Call.INJECT_WRITE : Call.WRITEMSG;
-      link.post(reading ? Call.READMSG : write, transfer, delivered ? Fi.DELIVERY_COMPLETE : 0);
+    Window window = local.window(0);
+    if (reading) {
+      window.post(Call.READMSG, count, 0);
+    } else if (verified) {
+      window.post(Call.WRITEMSG, count, Fi.DELIVERY_COMPLETE);
+    } else {
+      Call write = window.canInject() ? Call.INJECT_WRITE : Call.WRITEMSG;
+      window.post(write, last ? count - 1 : count, 0);
+      if (last) {
+        link.post(Call.WRITEMSG, window.get(count - 1), Fi.DELIVERY_COMPLETE);
+      }
     }
     link.sends().awaitAll();
     // Injecting reads no queue, and so would leave the peer's writes waiting.

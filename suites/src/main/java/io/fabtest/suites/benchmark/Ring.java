@@ -2,9 +2,11 @@ package io.fabtest.suites.benchmark;
 
 import io.fabtest.harness.worker.Link;
 import io.fabtest.harness.worker.Pattern;
+import io.fabtest.harness.worker.Window;
 import io.fabtest.ofi.Buffer;
 import io.fabtest.ofi.RemoteBuffer;
 import io.fabtest.ofi.Transfer;
+import java.util.stream.IntStream;
 
 /**
  * The transfers of one direction, over one area of memory. There are two windows of them, so that
@@ -14,7 +16,7 @@ final class Ring {
   final Buffer area;
 
   private final Shape shape;
-  private final Transfer[] transfers;
+  private final Window[] windows;
   private final Buffer[] payloads;
   private int size;
 
@@ -30,10 +32,15 @@ final class Ring {
     this.shape = shape;
     area = link.buffer(skew + shape.areaBytes()).slice(skew, shape.areaBytes());
     payloads = new Buffer[shape.window()];
-    transfers = new Transfer[2 * shape.window()];
-    for (int i = 0; i < transfers.length; i++) {
-      transfers[i] = link.transfer().tag(i % shape.window() % 0x7fff, 0);
-    }
+    windows = new Window[] {newWindow(link, shape), newWindow(link, shape)};
+  }
+
+  private static Window newWindow(Link link, Shape shape) {
+    return new Window(
+        link,
+        IntStream.range(0, shape.window())
+            .mapToObj(n -> link.transfer().tag(n % 0x7fff, 0))
+            .toList());
   }
 
   /** Messages carry the provider's prefix; RMA does not. */
@@ -56,9 +63,13 @@ final class Ring {
     }
   }
 
+  Window window(long number) {
+    return windows[(int) number & 1];
+  }
+
   /** The n-th transfer of a numbered window. */
   Transfer transfer(long window, int n) {
-    return transfers[(int) (window & 1) * payloads.length + n];
+    return window(window).get(n);
   }
 
   /** Writes the pattern of messages {@code first} onwards into the first {@code count} buffers. */

@@ -3,8 +3,8 @@ package io.fabtest.suites.benchmark;
 import io.fabtest.harness.option.Flag;
 import io.fabtest.harness.worker.Link;
 import io.fabtest.harness.worker.Session;
+import io.fabtest.harness.worker.Window;
 import io.fabtest.ofi.Attr;
-import io.fabtest.ofi.Transfer;
 
 /**
  * The client sends windows of transfers, and the server acknowledges each window. Each side gets
@@ -37,15 +37,15 @@ abstract class Stream implements Loop {
     twoAhead = !verified && 2L * shape.window() < session.info().get(Attr.RX_SIZE);
   }
 
-  /** Client: marks a transfer with its number, some time before it is sent. */
-  void label(Transfer transfer, long number) {}
+  /** Client: numbers a window's transfers from {@code first}, some time before they are sent. */
+  void label(Window window, long first, int count) {}
 
-  abstract void send(Transfer transfer);
+  abstract void send(Window window, int count);
 
-  /** Server: makes ready for one. */
-  abstract void expect(Transfer transfer);
+  /** Server: makes ready for a window. */
+  abstract void expect(Window window, int count);
 
-  /** Server: takes one of the {@code count} that are numbered from {@code first}. */
+  /** Server: takes the window of {@code count} that are numbered from {@code first}. */
   abstract void take(long first, int count);
 
   @Override
@@ -84,9 +84,7 @@ abstract class Stream implements Loop {
       ring.fill(first, count);
     }
     link.expectSignal();
-    for (int n = 0; n < count; n++) {
-      send(ring.transfer(window, n));
-    }
+    send(ring.window(window), count);
     labelWindow(window + 1, first + count, left);
     link.sends().awaitAll();
     link.receives().awaitAll();
@@ -94,9 +92,7 @@ abstract class Stream implements Loop {
 
   /** The next window's receives are always there before the acknowledgement leaves. */
   private void receiveWindow(int count, long left) {
-    for (int n = 0; n < count; n++) {
-      take(first, count);
-    }
+    take(first, count);
     if (verified) {
       ring.check(first, count);
     }
@@ -110,18 +106,14 @@ abstract class Stream implements Loop {
   }
 
   private void labelWindow(long ofWindow, long from, long left) {
-    for (int n = 0, count = countOf(left); n < count; n++) {
-      label(ring.transfer(ofWindow, n), from + n);
-    }
+    label(ring.window(ofWindow), from, countOf(left));
   }
 
   private void expectWindow(long ofWindow, long left) {
-    for (int n = 0, count = countOf(left); n < count; n++) {
-      expect(ring.transfer(ofWindow, n));
-    }
+    expect(ring.window(ofWindow), countOf(left));
   }
 
   private int countOf(long left) {
-    return (int) Math.min(burst, left);
+    return (int) Math.max(0, Math.min(burst, left));
   }
 }

@@ -4,11 +4,11 @@ import io.fabtest.harness.worker.Lane;
 import io.fabtest.harness.worker.Link;
 import io.fabtest.harness.worker.Pattern;
 import io.fabtest.harness.worker.Session;
+import io.fabtest.harness.worker.Window;
 import io.fabtest.ofi.Attr;
 import io.fabtest.ofi.Call;
 import io.fabtest.ofi.Fi;
 import io.fabtest.ofi.RemoteBuffer;
-import io.fabtest.ofi.Transfer;
 
 /** A stream of RMA writes, each announced to the server by its own value of CQ data. */
 final class WritesWithData extends Stream {
@@ -33,35 +33,39 @@ final class WritesWithData extends Stream {
   }
 
   @Override
-  void label(Transfer transfer, long number) {
-    transfer.data(ledger.valueOf(number));
-  }
-
-  @Override
-  void send(Transfer transfer) {
-    if (link.canInject(transfer)) {
-      // fi_inject_writedata has seven arguments, which makes it slow to call from Java.
-      link.inject(Call.WRITEMSG, transfer, Fi.REMOTE_CQ_DATA);
-    } else {
-      link.post(Call.WRITEMSG, transfer, Fi.REMOTE_CQ_DATA);
+  void label(Window window, long first, int count) {
+    for (int n = 0; n < count; n++) {
+      window.get(n).data(ledger.valueOf(first + n));
     }
   }
 
   @Override
-  void expect(Transfer transfer) {
-    if (consumesReceives) {
-      link.receive(transfer);
+  void send(Window window, int count) {
+    if (window.canInject()) {
+      // fi_inject_writedata has seven arguments, which makes it slow to call from Java.
+      window.inject(Call.WRITEMSG, count, Fi.REMOTE_CQ_DATA);
     } else {
-      link.receives().expect();
+      window.post(Call.WRITEMSG, count, Fi.REMOTE_CQ_DATA);
+    }
+  }
+
+  @Override
+  void expect(Window window, int count) {
+    if (consumesReceives) {
+      window.receive(count);
+    } else {
+      link.receives().expect(count);
     }
   }
 
   @Override
   void take(long first, int count) {
-    Lane completion = link.receives().next();
-    if ((completion.flags() & Fi.REMOTE_CQ_DATA) == 0) {
-      throw Pattern.corrupt("a write with CQ data completed without FI_REMOTE_CQ_DATA");
+    for (int n = 0; n < count; n++) {
+      Lane completion = link.receives().next();
+      if ((completion.flags() & Fi.REMOTE_CQ_DATA) == 0) {
+        throw Pattern.corrupt("a write with CQ data completed without FI_REMOTE_CQ_DATA");
+      }
+      ledger.tick(completion.data(), first, count);
     }
-    ledger.tick(completion.data(), first, count);
   }
 }

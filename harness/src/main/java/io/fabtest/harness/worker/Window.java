@@ -1,0 +1,60 @@
+package io.fabtest.harness.worker;
+
+import io.fabtest.ofi.Burst;
+import io.fabtest.ofi.Call;
+import io.fabtest.ofi.Fi;
+import io.fabtest.ofi.Transfer;
+import java.util.List;
+
+/**
+ * Transfers of one size, for a reliable endpoint's timed loop. Each method does for the first
+ * {@code count} what its namesake in {@link Link} does for one, with far less work between the
+ * calls.
+ */
+public final class Window {
+  private final Link link;
+  private final Burst burst;
+
+  public Window(Link link, List<Transfer> transfers) {
+    this.link = link;
+    burst = new Burst(link.domain(), transfers);
+  }
+
+  public Transfer get(int index) {
+    return burst.get(index);
+  }
+
+  public boolean canInject() {
+    return link.canInject(get(0));
+  }
+
+  public void send(int count) {
+    post(canInject() ? link.injectCall : link.sendCall, count, 0);
+  }
+
+  public void receive(int count) {
+    post(link.receiveCall, count, 0);
+  }
+
+  /** The call is a {@code *MSG} form, or an inject without CQ data. */
+  public void post(Call call, int count, long flags) {
+    retry(call, count, flags | link.flagsFor(call), call.injects());
+  }
+
+  public void inject(Call call, int count, long flags) {
+    retry(call, count, flags | Fi.INJECT, true);
+  }
+
+  private void retry(Call call, int count, long flags, boolean injected) {
+    long spins = 0;
+    for (int from = 0; from < count; ) {
+      int posted = link.endpoint().post(call, burst, from, count, flags) - from;
+      link.laneOf(call).posted(posted, injected);
+      from += posted;
+      spins = posted > 0 ? 1 : spins + 1;
+      if (from < count) {
+        link.makeRoom(spins);
+      }
+    }
+  }
+}
