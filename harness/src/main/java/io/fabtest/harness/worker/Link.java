@@ -71,8 +71,8 @@ public final class Link {
     prepare.accept(endpoint);
     endpoint.enable();
     session.watch.add(this);
-    signalOut = transfer(message(SIGNAL_SIZE)).tag(SIGNAL_TAG, 0);
-    signalIn = transfer(message(SIGNAL_SIZE)).tag(SIGNAL_TAG, 0);
+    signalOut = newSignal();
+    signalIn = newSignal();
   }
 
   public Endpoint endpoint() {
@@ -107,13 +107,7 @@ public final class Link {
 
   /** Memory that is registered as far as the provider and the test's capabilities need. */
   public Buffer buffer(int size) {
-    Buffer buffer = session.domain().allocate(Math.max(size, 1));
-    boolean remote = (session.hints().get(Attr.CAPS) & (Fi.RMA | Fi.ATOMIC)) != 0;
-    if (remote || info.has(Attr.MR_MODE, Fi.MR_LOCAL)) {
-      long rma = remote ? Fi.READ | Fi.WRITE | Fi.REMOTE_READ | Fi.REMOTE_WRITE : 0;
-      buffer = register(buffer, Fi.SEND | Fi.RECV | rma).buffer();
-    }
-    return buffer.slice(0, size);
+    return buffer(size, (session.hints().get(Attr.CAPS) & (Fi.RMA | Fi.ATOMIC)) != 0);
   }
 
   /** A buffer for a message of this size, with room for the prefix. */
@@ -215,6 +209,20 @@ public final class Link {
   void makeRoom(long spins) {
     sends.drain();
     patience.spin(spins, "room to post: the provider keeps answering -FI_EAGAIN");
+  }
+
+  private Buffer buffer(int size, boolean remote) {
+    Buffer buffer = session.domain().allocate(Math.max(size, 1));
+    if (remote || info.has(Attr.MR_MODE, Fi.MR_LOCAL)) {
+      long rma = remote ? Fi.READ | Fi.WRITE | Fi.REMOTE_READ | Fi.REMOTE_WRITE : 0;
+      buffer = register(buffer, Fi.SEND | Fi.RECV | rma).buffer();
+    }
+    return buffer.slice(0, size);
+  }
+
+  /** Not open to RMA: a software provider searches the regions for every write that arrives. */
+  private Transfer newSignal() {
+    return transfer(buffer(prefix() + SIGNAL_SIZE, false)).tag(SIGNAL_TAG, 0);
   }
 
   private void retry(Call call, Transfer transfer, long flags) {

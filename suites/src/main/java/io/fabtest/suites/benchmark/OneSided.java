@@ -28,8 +28,8 @@ final class OneSided implements Loop {
     this.link = link;
     this.shape = shape;
     this.reading = reading;
-    source = Ring.source(link, shape);
     sink = Ring.sink(link, shape);
+    source = Ring.source(link, shape);
     local = reading ? sink : source;
     target = session.peer().exchange((reading ? source : sink).area.remote(), RemoteBuffer.class);
     server = session.isServer();
