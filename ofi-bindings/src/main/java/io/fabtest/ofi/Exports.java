@@ -1,5 +1,6 @@
 package io.fabtest.ofi;
 
+import com.kenai.jffi.Library;
 import jnr.ffi.LibraryLoader;
 import jnr.ffi.LibraryOption;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,11 @@ final class Exports {
   static <T> T load(Class<T> functions, String library) {
     // jnr-ffi's x86-64 stubs pass garbage as the sixth argument of an all-integer method.
     System.setProperty("jnr.ffi.x86asm.enabled", "false");
+    // If a file does not load, jnr-ffi tries other spellings of it and reports only the last.
+    if (library.startsWith("/")
+        && Library.getCachedInstance(library, Library.LAZY | Library.GLOBAL) == null) {
+      throw new UnsatisfiedLinkError(Library.getLastError());
+    }
     return LibraryLoader.create(functions)
         .option(LibraryOption.IgnoreError, true)
         .failImmediately()

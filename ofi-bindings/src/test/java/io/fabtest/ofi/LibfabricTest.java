@@ -11,6 +11,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LibfabricTest {
   private static final int SIGSEGV = 11;
@@ -36,6 +37,15 @@ class LibfabricTest {
     assertThatExceptionOfType(UnsatisfiedLinkError.class)
         .isThrownBy(() -> Libfabric.load(Path.of("/no/such/libfabric.so.1")))
         .withMessageContaining("/no/such/libfabric.so.1");
+  }
+
+  @Test
+  void aFileThatIsNoLibraryIsNamedAsGiven(@TempDir Path folder) throws IOException {
+    Path notes = Files.writeString(folder.resolve("notes.txt"), "text");
+
+    assertThatExceptionOfType(UnsatisfiedLinkError.class)
+        .isThrownBy(() -> Libfabric.load(notes))
+        .withMessage(notes + ": file too short");
   }
 
   @Test
