@@ -66,7 +66,7 @@ final class WorkerJvm {
                   "-XX:CompileCommand=quiet"),
               INLINED.stream().map(method -> "-XX:CompileCommand=inline," + method),
               COMPILED_EARLY.stream()
-                  .map(type -> "-XX:CompileCommand=CompileThresholdScaling," + type + "::*,0.05"))
+                  .map(type -> "-XX:CompileCommand=CompileThresholdScaling," + type + "::*,0.01"))
           .flatMap(flags -> flags)
           .toList();
 

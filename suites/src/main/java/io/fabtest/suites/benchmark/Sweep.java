@@ -43,6 +43,10 @@ final class Sweep {
       int iterations = options.number(Flag.ITERATIONS, defaultIterations(size));
       session.step(size + " bytes", size);
       loop.resize(size);
+      if (iterations >= MEASURABLE) {
+        // The supervisor relays this after it has shown the last size, for which it needs a core.
+        session.peer().barrier();
+      }
       rounds.play(options.number(Flag.WARMUP, DEFAULT_WARMUP));
       if (cold && iterations >= MEASURABLE) {
         // Lets the JIT compiler finish with the loop, and the provider grow its pools.
