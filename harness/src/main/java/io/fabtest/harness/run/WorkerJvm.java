@@ -32,7 +32,8 @@ final class WorkerJvm {
 
   /**
    * What a timed loop calls as seldom as once a window. At the usual thresholds it would be
-   * compiled after the warm-up, as the clock runs.
+   * compiled after the warm-up, as the clock runs. The loops themselves, a user's too, are known by
+   * their package's name.
    */
   static final List<String> COMPILED_EARLY =
       List.of(
@@ -44,7 +45,7 @@ final class WorkerJvm {
           "io.fabtest.harness.worker.Patience",
           "io.fabtest.harness.worker.Watch",
           "io.fabtest.harness.worker.Window",
-          "io.fabtest.suites.benchmark.*");
+          "*.benchmark.*");
 
   static final List<String> FLAGS =
       Stream.of(
