@@ -13,8 +13,6 @@ final class WorkerJvm {
       List.of(
           "com.kenai.jffi.Invoker::invokeL3NoErrno",
           "com.kenai.jffi.Invoker::invokeL6NoErrno",
-          "java.nio.DirectByteBuffer::getLong",
-          "java.nio.DirectByteBuffer::putLong",
           "io.fabtest.ofi.Native::call",
           "io.fabtest.ofi.Arguments::call",
           "io.fabtest.ofi.Endpoint::functionOf",
