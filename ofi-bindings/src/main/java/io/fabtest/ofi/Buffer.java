@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Buffer {
   private static final int PAGE = 4096;
+  private static final int HUGE_PAGE = 2 << 20;
 
   final long address;
   final @Nullable MemoryRegion region;
@@ -24,9 +25,14 @@ public final class Buffer {
     this.region = region;
   }
 
+  /**
+   * Only memory that spans a whole huge page can get one, and large copies are far faster there.
+   */
   static Buffer allocate(Domain domain, int size) {
-    ByteBuffer roomy = ByteBuffer.allocateDirect(Math.addExact(size, 2 * PAGE));
-    return new Buffer(domain, roomy.alignedSlice(PAGE).slice(0, size), null);
+    int page = size < HUGE_PAGE / 2 ? PAGE : HUGE_PAGE;
+    int wholePages = Math.addExact(size, page - 1) & -page;
+    ByteBuffer roomy = ByteBuffer.allocateDirect(Math.addExact(wholePages, page));
+    return new Buffer(domain, roomy.alignedSlice(page).slice(0, size), null);
   }
 
   /** The contents, little-endian. Use absolute gets and puts: every caller gets the same view. */
