@@ -228,17 +228,7 @@ public final class CausalOrder {
   }
 
   private static Finding withCausedBy(Finding finding, @Nullable FindingId causedBy) {
-    return new Finding(
-        finding.id(),
-        finding.severity(),
-        finding.host(),
-        finding.title(),
-        finding.seen(),
-        finding.means(),
-        finding.cause(),
-        finding.fix(),
-        causedBy == null ? null : causedBy.id(),
-        finding.check());
+    return FindingCopy.of(finding).causedBy(causedBy == null ? null : causedBy.id()).build();
   }
 
   /** 0 for a specific fault, 1 for a vague one, and 2 or more for a symptom. */

@@ -12,6 +12,7 @@ import static io.fabtest.diagnosis.Severity.NOTE;
 
 import io.fabtest.diagnosis.Draft;
 import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingCopy;
 import io.fabtest.diagnosis.FindingId;
 import io.fabtest.diagnosis.FindingText;
 import io.fabtest.diagnosis.ProviderName;
@@ -152,17 +153,7 @@ public final class CaseAnalyzer {
       middle.clear();
       middle.add(omitted);
     }
-    return new Finding(
-        it.id(),
-        it.severity(),
-        it.host(),
-        it.title(),
-        List.copyOf(seen),
-        it.means(),
-        it.cause(),
-        it.fix(),
-        it.causedBy(),
-        it.check());
+    return FindingCopy.of(it).seen(seen).build();
   }
 
   private void addFailure(Side side, Failure failure) {

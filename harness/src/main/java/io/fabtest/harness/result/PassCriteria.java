@@ -1,6 +1,7 @@
 package io.fabtest.harness.result;
 
 import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingCopy;
 import io.fabtest.diagnosis.FindingId;
 import io.fabtest.diagnosis.Severity;
 import io.fabtest.harness.UsageException;
@@ -56,7 +57,7 @@ public record PassCriteria(boolean failOnWarning, Set<FindingId> failOn, @Nullab
   /** A finding that {@link #failsOn} as an error, which says that the flag made it one. */
   public Finding asError(Finding finding) {
     String why = "--fail-on " + (names(finding) ? finding.id() : WARNING) + " makes it a failure";
-    return Findings.amended(finding, Severity.ERROR, why);
+    return FindingCopy.of(finding).severity(Severity.ERROR).alsoSeen(why).build();
   }
 
   public boolean isBelowFloor(double gbitPerSec) {

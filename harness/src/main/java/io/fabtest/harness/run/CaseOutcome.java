@@ -1,13 +1,13 @@
 package io.fabtest.harness.run;
 
 import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingCopy;
 import io.fabtest.diagnosis.Severity;
 import io.fabtest.diagnosis.analysis.CaseAnalyzer;
 import io.fabtest.diagnosis.evidence.Evidence;
 import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.evidence.Failure.Kind;
 import io.fabtest.diagnosis.evidence.Side;
-import io.fabtest.harness.result.Findings;
 import io.fabtest.harness.result.Status;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -82,7 +82,7 @@ record CaseOutcome(
     }
     Finding first = findings.get(0);
     List<Finding> all = new ArrayList<>(findings);
-    all.set(0, Findings.amended(first, first.severity(), observation.apply(first)));
+    all.set(0, FindingCopy.of(first).alsoSeen(observation.apply(first)).build());
     return new CaseOutcome(status, reason, List.copyOf(all), providerUnavailable);
   }
 

@@ -2,6 +2,7 @@ package io.fabtest.harness.run;
 
 import io.fabtest.diagnosis.CausalOrder;
 import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingCopy;
 import io.fabtest.diagnosis.ProviderName;
 import io.fabtest.diagnosis.Severity;
 import io.fabtest.diagnosis.analysis.CaseAnalyzer;
@@ -20,7 +21,6 @@ import io.fabtest.harness.option.Flag;
 import io.fabtest.harness.option.Options;
 import io.fabtest.harness.protocol.CaseRequest;
 import io.fabtest.harness.result.DoctorResult;
-import io.fabtest.harness.result.Findings;
 import io.fabtest.harness.util.MonotonicClock;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,11 +110,18 @@ final class GpuRegistrationProber {
   private void add(Finding cause, GpuRegistration.Result result, HostFacts.Device nic) {
     if (result == GpuRegistration.Result.FAILED) {
       findings.add(
-          Findings.amended(cause, Severity.ERROR, nic.name() + " could not register GPU memory"));
+          FindingCopy.of(cause)
+              .severity(Severity.ERROR)
+              .alsoSeen(nic.name() + " could not register GPU memory")
+              .build());
     } else if (findings.stream()
         .noneMatch(
             known -> known.id().equals(cause.id()) && Objects.equals(known.host(), cause.host()))) {
-      findings.add(Findings.amended(cause, Severity.WARNING, "GPU memory was not probed"));
+      findings.add(
+          FindingCopy.of(cause)
+              .severity(Severity.WARNING)
+              .alsoSeen("GPU memory was not probed")
+              .build());
     }
   }
 

@@ -1,6 +1,7 @@
 package io.fabtest.harness.run;
 
 import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingCopy;
 import io.fabtest.diagnosis.FindingId;
 import io.fabtest.diagnosis.ProviderName;
 import io.fabtest.diagnosis.Severity;
@@ -151,19 +152,12 @@ final class LoopbackProber {
             .orElseGet(
                 () ->
                     FindingId.CALL_FAILED.draft().seen(record.failures().get(0).message()).build());
-    return new Finding(
-        cause.id(),
-        Severity.ERROR,
-        host,
-        cause.title(),
-        Stream.concat(
-                Stream.of("the loopback through " + target.nic() + " failed"),
-                cause.seen().stream())
-            .toList(),
-        cause.means(),
-        cause.cause(),
-        cause.fix(),
-        null,
-        cause.check());
+    String failed = "the loopback through " + target.nic() + " failed";
+    return FindingCopy.of(cause)
+        .severity(Severity.ERROR)
+        .host(host)
+        .seen(Stream.concat(Stream.of(failed), cause.seen().stream()).toList())
+        .causedBy(null)
+        .build();
   }
 }

@@ -2,11 +2,11 @@ package io.fabtest.harness.run;
 
 import io.fabtest.diagnosis.Draft;
 import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingCopy;
 import io.fabtest.diagnosis.FindingId;
 import io.fabtest.diagnosis.Severity;
 import io.fabtest.harness.option.Flag;
 import io.fabtest.harness.option.Options;
-import io.fabtest.harness.result.Findings;
 import io.fabtest.harness.result.Measurement;
 import io.fabtest.harness.result.PassCriteria;
 import io.fabtest.harness.result.Soak;
@@ -67,7 +67,7 @@ record SoakCheck(Options options, PassCriteria criteria) {
           .map(
               slow ->
                   pause.filter(slow::overlaps).isPresent()
-                      ? Findings.causedBy(slow.draft().build(), found.get(0))
+                      ? causedBy(slow.draft(), found.get(0))
                       : explain(slow, outcome))
           .ifPresent(found::add);
     }
@@ -177,8 +177,12 @@ record SoakCheck(Options options, PassCriteria criteria) {
     return outcome.findings().stream()
         .filter(it -> linkChanged && (it.is(FindingId.PORT_FLAPPING) || it.is(FindingId.PORT_DOWN)))
         .findFirst()
-        .map(link -> Findings.causedBy(draft.build(), link))
+        .map(link -> causedBy(draft, link))
         .orElseGet(draft::build);
+  }
+
+  private static Finding causedBy(Draft effect, Finding cause) {
+    return FindingCopy.of(effect.build()).causedBy(cause.id()).build();
   }
 
   private static double pauseOf(Measurement measurement) {

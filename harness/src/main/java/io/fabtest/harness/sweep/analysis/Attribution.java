@@ -34,6 +34,7 @@ import static io.fabtest.diagnosis.FindingId.WORKER_INTERNAL_ERROR;
 import static io.fabtest.diagnosis.FindingId.WORKER_UNRESPONSIVE;
 
 import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingCopy;
 import io.fabtest.diagnosis.FindingId;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -126,15 +127,6 @@ public final class Attribution {
         FindingId.parse(finding.id())
             .map(id -> id.draft().host(host).build().title())
             .orElse(finding.title());
-    return new Finding(
-        finding.id(),
-        finding.severity(),
-        host,
-        title,
-        finding.seen(),
-        finding.means(),
-        finding.cause(),
-        finding.fix(),
-        finding.causedBy());
+    return FindingCopy.of(finding).host(host).title(title).build();
   }
 }

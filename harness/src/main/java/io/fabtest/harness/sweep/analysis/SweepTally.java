@@ -1,9 +1,9 @@
 package io.fabtest.harness.sweep.analysis;
 
 import io.fabtest.diagnosis.Finding;
+import io.fabtest.diagnosis.FindingCopy;
 import io.fabtest.diagnosis.Severity;
 import io.fabtest.harness.result.CaseResult;
-import io.fabtest.harness.result.Findings;
 import io.fabtest.harness.result.RunResult;
 import io.fabtest.harness.result.Status;
 import io.fabtest.harness.result.Suspect;
@@ -160,8 +160,7 @@ public final class SweepTally {
   private List<Finding> withCount(List<Finding> of, Occurrences<?> found) {
     List<Finding> counted = new ArrayList<>(of);
     if (!of.isEmpty()) {
-      counted.set(
-          0, Findings.amended(of.get(0), of.get(0).severity(), "found " + found.describe(sweeps)));
+      counted.set(0, FindingCopy.of(of.get(0)).alsoSeen("found " + found.describe(sweeps)).build());
     }
     return counted;
   }
