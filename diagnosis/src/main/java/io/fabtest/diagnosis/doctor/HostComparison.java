@@ -8,6 +8,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabtest.diagnosis.Draft;
 import io.fabtest.diagnosis.Severity;
+import io.fabtest.diagnosis.Versions;
 import io.fabtest.diagnosis.evidence.Library;
 import io.fabtest.diagnosis.host.HostFacts.Gid;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ public record HostComparison(
   /** rxm reads FI_OFI_RXM_EAGER_LIMIT only over tcp, and only up to libfabric 1.19. */
   private static long eagerLimit(HostSnapshot side, boolean overVerbs) {
     Library library = side.library();
-    boolean read = !overVerbs && library != null && library.version().matches("1\\.1\\d(\\D.*)?");
+    boolean read = !overVerbs && library != null && Versions.isBefore(library.version(), "1.20");
     return Math.max(
         bufferSize(side), read ? RxmSizing.numericVariable(side.env(), EAGER_LIMIT, 0) : 0);
   }

@@ -8,6 +8,7 @@ import static io.fabtest.diagnosis.doctor.DeviceFinding.error;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabtest.diagnosis.Severity;
+import io.fabtest.diagnosis.Versions;
 import io.fabtest.diagnosis.evidence.Library;
 import io.fabtest.diagnosis.host.HostFacts.Interface;
 import io.fabtest.diagnosis.host.HostFacts.Port;
@@ -166,10 +167,10 @@ final class PortChecks {
       return "";
     }
     String release = "libfabric " + library.version();
-    if (library.version().matches("(1\\.\\d+|2\\.[0-2])(\\D.*)?")) {
+    if (Versions.isBefore(library.version(), "2.3")) {
       return release + " cannot run verbs;ofi_rxm without one.";
     }
-    if (library.version().matches("2\\.[3-5](\\D.*)?")) {
+    if (Versions.isBefore(library.version(), "2.6")) {
       return release
           + " tries native InfiniBand addresses instead, and is reported to hang with reject -28."
           + " If an address is impossible, try 2.6.0, which fixes a port bug in them.";

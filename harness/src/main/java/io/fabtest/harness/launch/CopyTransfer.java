@@ -1,5 +1,6 @@
 package io.fabtest.harness.launch;
 
+import io.fabtest.diagnosis.Versions;
 import io.fabtest.diagnosis.evidence.Failure;
 import io.fabtest.diagnosis.evidence.Failure.Kind;
 import io.fabtest.harness.launch.CopyAttempt.Word;
@@ -91,7 +92,7 @@ final class CopyTransfer {
     Payload.Java java = payload.java();
     if (java != null
         && !host.glibc().isEmpty()
-        && JavaRuntime.compareVersions(host.glibc(), java.oldestGlibc()) < 0) {
+        && Versions.isBefore(host.glibc(), java.oldestGlibc())) {
       return otherPlatform(
           "it has glibc %s, and the Java %s that fabtest can send needs %s or later"
               .formatted(host.glibc(), java.version(), java.oldestGlibc()));

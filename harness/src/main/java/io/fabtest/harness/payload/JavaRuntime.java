@@ -2,16 +2,15 @@ package io.fabtest.harness.payload;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.fabtest.diagnosis.Versions;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Properties;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -96,14 +95,9 @@ public record JavaRuntime(Path home) {
     }
     return candidates.stream()
         .filter(jdk -> Files.isExecutable(jdk.home.resolve("bin/jlink")))
-        .filter(jdk -> compareVersions(jdk.version(), "" + Runtime.version().feature()) >= 0)
-        .sorted(Comparator.comparing(JavaRuntime::version, JavaRuntime::compareVersions).reversed())
+        .filter(jdk -> !Versions.isBefore(jdk.version(), "" + Runtime.version().feature()))
+        .sorted(Comparator.comparing(JavaRuntime::version, Versions::compare).reversed())
         .toList();
-  }
-
-  /** Compares versions such as 2.17 and 2.9 by their numbers. */
-  public static int compareVersions(String first, String second) {
-    return Arrays.compare(numbers(first), numbers(second));
   }
 
   /** Such as 25.0.3; empty if the folder does not say. */
@@ -128,7 +122,7 @@ public record JavaRuntime(Path home) {
         }
       }
     }
-    return versions.stream().max(JavaRuntime::compareVersions).orElse("");
+    return versions.stream().max(Versions::compare).orElse("");
   }
 
   /** Makes this, without its tools, the runtime of an installation. */
@@ -143,14 +137,5 @@ public record JavaRuntime(Path home) {
     return WorkerFile.under(home, "runtime").stream()
         .filter(file -> NEEDED.matcher(file.name()).matches())
         .toList();
-  }
-
-  private static int[] numbers(String version) {
-    return Pattern.compile("\\d{1,9}")
-        .matcher(version)
-        .results()
-        .map(MatchResult::group)
-        .mapToInt(Integer::parseInt)
-        .toArray();
   }
 }

@@ -1,5 +1,6 @@
 package io.fabtest.suites.uber;
 
+import io.fabtest.diagnosis.Versions;
 import io.fabtest.harness.catalog.CaseGenerator;
 import io.fabtest.harness.option.Flag;
 import io.fabtest.harness.option.Options;
@@ -26,8 +27,6 @@ final class UberTest implements FabricTest, CaseGenerator {
 
   /** More datagrams at once could overflow a socket's buffer. */
   private static final int DATAGRAM_WINDOW = 8;
-
-  private static final String BEFORE_2_2 = "1\\.\\d+|2\\.[01]";
 
   private final UberCases cases = new UberCases();
 
@@ -133,7 +132,7 @@ final class UberTest implements FabricTest, CaseGenerator {
   /** See compare_add in prov/verbs/src/verbs_ep.c. The wrong result would look like a bad NIC. */
   private static void skipIfVerbsMisreadsOperand(Session session, Atomic atomic) {
     if (session.info().provider().equals("verbs")
-        && session.libfabric().version().matches(BEFORE_2_2)
+        && Versions.isBefore(session.libfabric().version(), "2.2")
         && (atomic.op() == AtomicOp.SUM || atomic.op() == AtomicOp.CSWAP)) {
       throw session.lacks(
           "a working FI_SUM and FI_CSWAP: before libfabric 2.2 it gives the NIC the operand's"

@@ -1,6 +1,7 @@
 package io.fabtest.suites.unit;
 
 import io.fabtest.diagnosis.ProviderName;
+import io.fabtest.diagnosis.Versions;
 import io.fabtest.harness.option.Flag;
 import io.fabtest.harness.payload.TemporaryFolder;
 import io.fabtest.harness.worker.FabricTest;
@@ -32,7 +33,6 @@ final class NicAffinity implements FabricTest {
   private static final String POLICY = "FI_VERBS_NIC_AFFINITY_POLICY";
   private static final String DEVICE = "FI_VERBS_AFFINITY_DEVICE";
   private static final String CONFIG = "FI_VERBS_NIC_AFFINITY_CONFIG";
-  private static final String BEFORE_2_6 = "1\\.\\d+|2\\.[0-5]";
   private static final String PCI = "0000:00:00.0";
   private static final String NOT_PCI = "no:pci:address";
 
@@ -78,7 +78,7 @@ final class NicAffinity implements FabricTest {
   @Override
   public void run(Session session) {
     if (!session.info().provider().equals("verbs")
-        || session.libfabric().version().matches(BEFORE_2_6)) {
+        || Versions.isBefore(session.libfabric().version(), "2.6")) {
       throw session.lacks(POLICY + ", which verbs has from libfabric 2.6");
     }
     session.step("list the devices with no policy");
