@@ -2,9 +2,12 @@ package io.fabtest.suites.unit;
 
 import io.fabtest.harness.worker.Link;
 import io.fabtest.harness.worker.Session;
+import io.fabtest.ofi.Domain;
 import io.fabtest.ofi.Endpoint;
+import io.fabtest.ofi.EndpointType;
 import io.fabtest.ofi.FabricException;
 import io.fabtest.ofi.Fi;
+import io.fabtest.ofi.Info;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
@@ -31,6 +34,12 @@ final class Checks {
       }
       session.step("not supported: " + error.getMessage());
     }
+  }
+
+  /** verbs opens no MSG endpoint without a destination to resolve, so it gets its own address. */
+  static Endpoint endpointWithNoPeer(Domain domain) {
+    Info info = domain.info();
+    return domain.endpoint(info.is(EndpointType.MSG) ? info.withDestination(info.source()) : info);
   }
 
   /** Enables a connectionless endpoint, with queues and an address vector of its own. */

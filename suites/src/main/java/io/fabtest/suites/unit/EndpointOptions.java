@@ -7,7 +7,6 @@ import io.fabtest.ofi.Endpoint;
 import io.fabtest.ofi.EndpointType;
 import io.fabtest.ofi.Fi;
 import io.fabtest.ofi.Hints;
-import io.fabtest.ofi.Info;
 
 /** An endpoint keeps the options that it takes, and refuses the others. */
 final class EndpointOptions implements FabricTest {
@@ -21,11 +20,7 @@ final class EndpointOptions implements FabricTest {
 
   @Override
   public void run(Session session) {
-    Info info = session.info();
-    // verbs opens no MSG endpoint without a destination to resolve. Our own address will do.
-    boolean connected = info.is(EndpointType.MSG);
-    Endpoint endpoint =
-        session.domain().endpoint(connected ? info.withDestination(info.source()) : info);
+    Endpoint endpoint = Checks.endpointWithNoPeer(session.domain());
     session.step("an unknown option");
     Checks.expectRefused(
         session,

@@ -8,7 +8,6 @@ import io.fabtest.ofi.Domain;
 import io.fabtest.ofi.Endpoint;
 import io.fabtest.ofi.EndpointType;
 import io.fabtest.ofi.Fi;
-import io.fabtest.ofi.Info;
 import io.fabtest.ofi.Libfabric;
 import io.fabtest.ofi.ThisProcess;
 import io.fabtest.ofi.WaitObject;
@@ -58,11 +57,8 @@ final class SignalHandler implements FabricTest {
 
     private static void interruptWithEndpoint(Libfabric libfabric, ChosenDevice device) {
       Domain domain = device.open(libfabric);
-      Info info = domain.info();
-      boolean connected = info.is(EndpointType.MSG);
-      // verbs opens a connected endpoint only if it has a destination.
-      Endpoint endpoint = domain.endpoint(connected ? info.withDestination(info.source()) : info);
-      if (!connected) {
+      Endpoint endpoint = Checks.endpointWithNoPeer(domain);
+      if (!endpoint.info().is(EndpointType.MSG)) {
         endpoint.bind(domain.addressVector(1));
         endpoint.bind(
             domain.completionQueue(0, CompletionQueue.Format.CONTEXT, WaitObject.NONE),
