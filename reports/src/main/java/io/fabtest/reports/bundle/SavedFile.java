@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import io.fabtest.harness.util.Json;
+import io.fabtest.reports.store.ResultsFile;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -29,7 +30,6 @@ final class SavedFile {
       Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private static final String BYTE_ORDER_MARK = "\uFEFF";
-  private static final long MAX_WHOLE_BYTES = 128L << 20;
 
   private final Path path;
   private final boolean binary;
@@ -94,7 +94,7 @@ final class SavedFile {
   }
 
   private Optional<JsonNode> wholeJson() throws IOException {
-    return path.toString().endsWith(".json") && Files.size(path) <= MAX_WHOLE_BYTES
+    return path.toString().endsWith(".json") && Files.size(path) <= ResultsFile.MAX_BYTES
         ? json(new String(Files.readAllBytes(path), UTF_8))
         : Optional.empty();
   }

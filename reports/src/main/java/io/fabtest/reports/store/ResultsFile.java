@@ -26,8 +26,8 @@ import java.util.stream.Collectors;
 /** Writes a whole results.json, and reads one or says what is wrong with it. */
 public final class ResultsFile {
   public static final String NAME = "results.json";
+  public static final long MAX_BYTES = 256L << 20;
 
-  private static final int MAX_MIB = 256;
   private static final int READ_ATTEMPTS = 3;
   private static final JsonMapper MAPPER =
       Json.MAPPER
@@ -63,8 +63,8 @@ public final class ResultsFile {
 
   private static RunResult readOnce(Path file) {
     try {
-      if (Files.size(file) > (long) MAX_MIB << 20) {
-        throw cannotRead(file, "it is larger than the limit of " + MAX_MIB + " MiB");
+      if (Files.size(file) > MAX_BYTES) {
+        throw cannotRead(file, "it is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
       }
       try (InputStream in = Files.newInputStream(file)) {
         return convert(MAPPER.readTree(in), file);
