@@ -26,7 +26,7 @@ final class Multinode implements FabricTest {
       TestFlag.text(
           "--traffic-pattern",
           "",
-          "Also -z. full_mesh, ring, gather or broadcast; by default all four.");
+          "full_mesh, ring, gather or broadcast; by default all four. Short form: -z.");
 
   /** The values of -x. */
   enum Method {
@@ -100,6 +100,7 @@ final class Multinode implements FabricTest {
         }
       }
     }
+    endpoint.finish();
   }
 
   private static boolean writes(Options options) {

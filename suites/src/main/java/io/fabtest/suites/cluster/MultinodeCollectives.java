@@ -75,6 +75,7 @@ final class MultinodeCollectives implements FabricTest {
       CollectiveRounds odd = new CollectiveRounds(session, endpoint, events, 1, 2);
       repeat(session, odd, Op.ALLREDUCE, "allreduce among every second rank");
     }
+    endpoint.finish();
   }
 
   /**

@@ -68,7 +68,7 @@ final class RailEndpoint {
     barrier();
   }
 
-  /** Each member's value. All ranks call this, before the first round. */
+  /** Each member's value. All ranks call this, but not during a round. */
   <T> List<T> gather(T ours, Class<T> type) {
     List<T> all = group.allGather(ours, type);
     return members.stream().map(member -> all.get(member.rank())).toList();
@@ -126,6 +126,16 @@ final class RailEndpoint {
     await("the other ranks", group::hasGathered);
     group.endGather(Boolean.class);
     rollCall.nextRound();
+  }
+
+  /**
+   * All ranks call this after the last round. An unread message of the roll call would crash
+   * fi_close: rxm_close_conn reposts its buffer to a freed endpoint.
+   */
+  void finish() {
+    List<RollCall.Sent> sent = gather(rollCall.stop(), RollCall.Sent.class);
+    await("its neighbours' last messages", () -> rollCall.hasRead(sent));
+    barrier();
   }
 
   /** Such as "rank 3 on node2". */

@@ -51,10 +51,18 @@ final class RollCall implements ProgressMonitor.PeerWatch {
   /** For each neighbour, the last round for which it answered. */
   private final Map<Integer, Long> lastHeard = new HashMap<>();
 
+  /** For each neighbour, how many calls and answers it was sent. */
+  private final Map<Integer, Long> sent = new HashMap<>();
+
+  private long received;
+  private boolean stopped;
   private long round;
   private long roundStartNanos = System.nanoTime();
   private long reportedAtMillis;
   private volatile PeerStates states;
+
+  /** How many messages a rank sent to each member. */
+  record Sent(Map<Integer, Long> counts) {}
 
   RollCall(RailEndpoint endpoint, Rail rail) {
     this.endpoint = endpoint;
@@ -85,11 +93,10 @@ final class RollCall implements ProgressMonitor.PeerWatch {
   /** Called in each turn of a wait. */
   void update(Supplier<Collection<Integer>> missing) {
     long millis = (System.nanoTime() - roundStartNanos) / 1_000_000;
-    if (round == 0 || millis < CALL_AFTER_MILLIS) {
+    if (stopped || round == 0 || millis < CALL_AFTER_MILLIS) {
       return;
     }
-    idleReceives.removeIf(
-        receive -> endpoint.tryPost(Call.TRECVMSG, receive, done -> onCall(receive, done.tag())));
+    postReceives();
     uncalled.removeIf(neighbour -> trySend(neighbour, round, 0));
     toAnswer.entrySet().removeIf(owed -> trySend(owed.getKey(), owed.getValue(), ANSWER));
     if (millis >= SILENT_AFTER_MILLIS && millis - reportedAtMillis >= REPORT_EVERY_MILLIS) {
@@ -98,21 +105,47 @@ final class RollCall implements ProgressMonitor.PeerWatch {
     }
   }
 
+  /** From now on, this rank neither calls nor answers. */
+  Sent stop() {
+    stopped = true;
+    return new Sent(Map.copyOf(sent));
+  }
+
+  /** Whether this rank has read everything that the members sent to it before they stopped. */
+  boolean hasRead(List<Sent> all) {
+    long due = all.stream().mapToLong(one -> one.counts().getOrDefault(endpoint.self, 0L)).sum();
+    if (received < due) {
+      postReceives();
+    }
+    return received >= due;
+  }
+
   @Override
   public PeerStates states(long stuckMillis) {
     PeerStates last = states;
     return new PeerStates(last.peers(), last.silent(), stuckMillis);
   }
 
+  private void postReceives() {
+    idleReceives.removeIf(
+        receive -> endpoint.tryPost(Call.TRECVMSG, receive, done -> onCall(receive, done.tag())));
+  }
+
   private boolean trySend(int neighbour, long ofRound, long kind) {
     call.tag(kind | (ofRound * Placement.MAX_RANKS + endpoint.self), 0);
-    return endpoint.link.tryPost(Call.TINJECT, call.peer(endpoint.addressOf(neighbour)), 0);
+    boolean posted =
+        endpoint.link.tryPost(Call.TINJECT, call.peer(endpoint.addressOf(neighbour)), 0);
+    if (posted) {
+      sent.merge(neighbour, 1L, Long::sum);
+    }
+    return posted;
   }
 
   private void onCall(Transfer receive, long tag) {
     Map<Integer, Long> rounds = (tag & ANSWER) == 0 ? toAnswer : lastHeard;
     rounds.merge(
         (int) (tag % Placement.MAX_RANKS), (tag & ~ANSWER) / Placement.MAX_RANKS, Math::max);
+    received++;
     idleReceives.add(receive);
   }
 
