@@ -132,7 +132,7 @@ class InProcessRunnerTest {
               link.receives().awaitAll();
             });
 
-    CaseResult result = InProcessRunner.run(stalling, PROVIDER, List.of(), 1);
+    CaseResult result = InProcessRunner.run(stalling, PROVIDER, List.of(), 3);
 
     assertThat(result.findings().get(0).id()).isEqualTo("transfer.stalled");
     assertThat(result.evidence().sides())
