@@ -28,12 +28,12 @@ final class UberCases {
       TestFlag.text(
           "--test-file",
           "",
-          "Also -u. A .test file of fabtests; by default fabtest's own for the type of -e.");
+          "A .test file of fabtests; by default fabtest's own for -e. Short form: -u.");
   static final TestFlag<String> FIRST =
       TestFlag.text(
-          "--first-case", "", "Also -y. The number of the first combination to run, from 1.");
+          "--first-case", "", "Number of the first combination to run, from 1. Short form: -y.");
   static final TestFlag<String> LAST =
-      TestFlag.text("--last-case", "", "Also -z. The number of the last combination to run.");
+      TestFlag.text("--last-case", "", "Number of the last combination to run. Short form: -z.");
   static final TestFlag<String> COMBINATION =
       TestFlag.text(
           "--combination",
