@@ -42,6 +42,7 @@ final class CaseExecution implements EventLoop.StateMachine {
   private final List<SideRecorder> sides;
   private final StallTimer stallTimer;
   private final SlowdownDetector slowdown;
+  private final HeavyLossDetector heavyLoss;
   private final ResultCollector results;
   private final Gathering<String> gathering;
   private final CaseListener listener;
@@ -49,13 +50,14 @@ final class CaseExecution implements EventLoop.StateMachine {
   private Phase phase = Phase.RUNNING;
   private long phaseStart;
   private boolean timedOut;
-  private boolean slowedDown;
+  private String stall = "";
 
   CaseExecution(List<Participant> participants, int timeoutSeconds, CaseListener listener) {
     this.participants = participants;
     this.sides = participants.stream().map(SideRecorder::new).toList();
     this.stallTimer = new StallTimer(participants.size(), timeoutSeconds);
     this.slowdown = new SlowdownDetector(participants.size(), timeoutSeconds);
+    this.heavyLoss = new HeavyLossDetector(participants.size(), timeoutSeconds);
     this.results =
         new ResultCollector(
             participants.stream().map(Participant::host).toList(), listener::measured);
@@ -97,6 +99,9 @@ final class CaseExecution implements EventLoop.StateMachine {
         && heartbeat.caseNumber() == worker.caseNumber()) {
       stallTimer.onHeartbeat(index, heartbeat, worker.origin() != WorkerHandle.Origin.PEER, now);
       slowdown.onProgress(index, heartbeat.progress(), now);
+      heavyLoss.onInterfaceBytes(index, heartbeat.interfaceBytes());
+    } else if (frame instanceof Frame.Sampled sampled) {
+      heavyLoss.onSample(index, sampled.sample(), now);
     } else if (frame instanceof Frame.StepStarted step) {
       slowdown.onStep(step.sized(), now);
     } else if (frame instanceof Frame.PeerMessage message && isRelaying()) {
@@ -122,14 +127,14 @@ final class CaseExecution implements EventLoop.StateMachine {
   CaseRecord toRecord() {
     // A lost worker explains why the others stood still.
     boolean stalled = timedOut && sides.stream().noneMatch(SideRecorder::isLost);
-    Failure stall = Failure.of(Kind.STALLED, describeStall() + " for " + timeoutSeconds + " s");
+    Failure timeout = Failure.of(Kind.STALLED, stall + " for " + timeoutSeconds + " s");
     List<@Nullable Failure> failures = new ArrayList<>();
     for (SideRecorder side : sides) {
       Failure failure = side.failure();
       boolean stopped = failure != null && failure.kind() == Kind.STOPPED;
       failures.add(
           stalled && stopped
-              ? stall.withRequested(Objects.requireNonNull(failure).requested())
+              ? timeout.withRequested(Objects.requireNonNull(failure).requested())
               : failure);
     }
     boolean withFacts =
@@ -148,8 +153,13 @@ final class CaseExecution implements EventLoop.StateMachine {
     return results.toRecord(sides.stream().map(SideRecorder::preview).toList(), false);
   }
 
-  private String describeStall() {
-    if (slowedDown) {
+  private String describeStall(long now) {
+    boolean moving = stallTimer.hasRecentProgress(now);
+    if (moving && heavyLoss.isDetected()) {
+      return "at least 1 packet in %d was lost, and almost nothing got through,"
+          .formatted(HeavyLossDetector.ONE_IN);
+    }
+    if (moving && slowdown.hasSlowedDown(now)) {
       return "the transfers ran at under 1/%d of their earlier rate"
           .formatted(SlowdownDetector.MAX_SLOWDOWN);
     }
@@ -179,7 +189,8 @@ final class CaseExecution implements EventLoop.StateMachine {
               allEnded()
                   || hasFailure()
                   || stallTimer.hasExpired(now)
-                  || slowdown.hasSlowedDown(now);
+                  || slowdown.hasSlowedDown(now)
+                  || heavyLoss.isDetected();
           case AWAITING_OTHER_ERRORS -> allEnded();
           case STOPPING -> allEnded() || (elapsed > MIN_STOP_MILLIS && restAreSilent(now));
           case CLOSING -> sides.stream().allMatch(SideRecorder::isFinished);
@@ -192,7 +203,7 @@ final class CaseExecution implements EventLoop.StateMachine {
     return switch (phase) {
       case RUNNING -> {
         timedOut = hasFailure() ? onlyStopped() : !allEnded();
-        slowedDown = slowdown.hasSlowedDown(now) && stallTimer.hasRecentProgress(now);
+        stall = describeStall(now);
         yield timedOut ? stopWorkers() : Phase.AWAITING_OTHER_ERRORS;
       }
       case AWAITING_OTHER_ERRORS -> stopWorkers();
