@@ -266,7 +266,8 @@ public final class CausalOrder {
               || cause == GID_ZERO;
       case GETINFO_NO_MATCH -> noPath || cause == PROVIDER_MISSING;
       case GID_ZERO -> cause == NET_NO_IP || cause == NET_WRONG_PARENT || cause == PORT_DOWN;
-      case WORKER_CRASHED -> cause == DEVICE_FATAL;
+      // rxm can crash as it closes a connection that has failed, on either host.
+      case WORKER_CRASHED -> noPath;
       // Soft-RoCE keeps a core busy for as long as its packets are refused.
       case WORKER_UNRESPONSIVE -> noPath;
       case DEVICE_NOT_FOUND, CM_ROUTE_FAILED -> noPath;

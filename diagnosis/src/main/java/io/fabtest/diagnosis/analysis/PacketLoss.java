@@ -91,7 +91,10 @@ public final class PacketLoss {
           host == null ? "Nothing points to either host, so the fault may lie between them." : "");
       draft.means(confirmed ? "The path loses packets even with no load." : "");
     }
-    if (total(sides.all(), CONGESTION) > 0 || (needsProbe() && queued && !warns)) {
+    // Retransmissions also raise TCP's round-trip time, and a case that did not finish gets no
+    // probe.
+    boolean finished = sides.all().stream().allMatch(side -> side.failure() == null);
+    if (total(sides.all(), CONGESTION) > 0 || (needsProbe() && queued && !warns && finished)) {
       Draft draft = findings.about(null, FindingId.NET_CONGESTION, Severity.NOTE);
       addCounters(warns ? draft : describe(draft, probe), CONGESTION);
     }

@@ -28,6 +28,7 @@ public final class FakeSide {
   public Map<String, String> env = Map.of();
   public Map<String, Long> counters = Map.of();
 
+  long queueDelayMicros;
   private final List<LinkSample> timeline = new ArrayList<>();
 
   FakeSide(Path dir) throws IOException {
@@ -37,7 +38,8 @@ public final class FakeSide {
   /** Adds a sample to the timeline, a second after the one before. */
   public FakeSide sample(Map<String, Long> counters, LinkStatus... links) {
     long at = timeline.size() * 1000L;
-    timeline.add(new LinkSample(at, 1_700_000_000_000L + at, List.of(links), counters, 0));
+    timeline.add(
+        new LinkSample(at, 1_700_000_000_000L + at, List.of(links), counters, queueDelayMicros));
     return this;
   }
 

@@ -69,6 +69,19 @@ class PacketLossTest {
   }
 
   @Test
+  void longerRoundTripsShowCongestionOnlyInACaseThatFinished() {
+    fake.rank(1).queueDelayMicros = 5_000;
+    fake.rank(1).sample(Map.of("tcp_segments_sent", 500L, "tcp_segments_lost", 17L));
+    assertThat(fake.findings()).extracting(Finding::id).containsExactly("net.congestion");
+
+    fake.rank(1).failure = FakeCase.STALLED;
+    assertThat(fake.findings())
+        .extracting(Finding::id)
+        .contains("transfer.stalled")
+        .doesNotContain("net.congestion");
+  }
+
+  @Test
   void namesTheHostWhoseCableDamagesPackets() {
     fake.rank(0).sample(Map.of("rx_crc_errors_phy", 190L));
     fake.rank(1).sample(Map.of("port_xmit_packets", 10_000L, "packet_seq_err", 200L));
