@@ -5,7 +5,6 @@ import io.fabtest.diagnosis.host.CounterKind;
 import io.fabtest.diagnosis.host.HostFacts;
 import io.fabtest.diagnosis.host.LinkSample;
 import io.fabtest.diagnosis.host.LinkSample.LinkStatus;
-import io.fabtest.harness.util.DaemonThreads;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Samples the links of one case once a second, on a thread of its own, and reports each change. */
 public final class LinkWatch {
   private static final long PERIOD_MILLIS = 1000;
+  private static final KeptThreads THREADS = new KeptThreads("link watch");
 
   /** Where the readings come from. */
   interface Source {
@@ -64,7 +64,7 @@ public final class LinkWatch {
       LongSupplier caseMillis,
       Consumer<LinkSample> report) {
     LinkWatch watch = new LinkWatch(new LinkReader(selection, facts), previous, caseMillis, report);
-    DaemonThreads.start("link watch", watch::run);
+    THREADS.start(watch::run);
     return watch;
   }
 
