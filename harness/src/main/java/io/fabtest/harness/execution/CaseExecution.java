@@ -126,7 +126,7 @@ final class CaseExecution implements EventLoop.StateMachine {
 
   CaseRecord toRecord() {
     // A lost worker explains why the others stood still.
-    boolean stalled = timedOut && sides.stream().noneMatch(SideRecorder::isLost);
+    boolean stalled = timedOut && sides.stream().noneMatch(SideRecorder::wasLostInTheTest);
     Failure timeout = Failure.of(Kind.STALLED, stall + " for " + timeoutSeconds + " s");
     List<@Nullable Failure> failures = new ArrayList<>();
     for (SideRecorder side : sides) {
@@ -213,7 +213,7 @@ final class CaseExecution implements EventLoop.StateMachine {
   }
 
   private Phase stopWorkers() {
-    workersStillRunning().forEach(worker -> worker.send(new Frame.Stop()));
+    sides.stream().filter(side -> !side.hasEnded()).forEach(SideRecorder::stop);
     return Phase.STOPPING;
   }
 

@@ -29,6 +29,7 @@ final class SideRecorder {
   private Frame.@Nullable Ended ended;
   private Role role;
   private boolean idle;
+  private boolean askedToStop;
   private long lastHeard;
 
   SideRecorder(Participant participant) {
@@ -58,6 +59,11 @@ final class SideRecorder {
     }
   }
 
+  void stop() {
+    askedToStop = true;
+    worker.send(new Frame.Stop());
+  }
+
   long lastHeard() {
     return lastHeard;
   }
@@ -85,11 +91,21 @@ final class SideRecorder {
     return isIdle() || isLost();
   }
 
+  /**
+   * Whether the loss of the worker is a cause. rxm can crash as it closes a connection with
+   * transfers under way, so a crash after the worker has answered a stop is not one.
+   */
+  boolean wasLostInTheTest() {
+    Failure loss = worker.failure();
+    return loss != null
+        && !(askedToStop && reportedFailure() != null && loss.kind() == Kind.CRASHED);
+  }
+
   /** A failure that the worker reported counts before a crash that came while it was closing. */
   @Nullable Failure failure() {
     Failure reported = reportedFailure();
     boolean ownFailure = reported != null && reported.kind() != Kind.STOPPED;
-    return ownFailure || !isLost() ? reported : worker.failure();
+    return ownFailure || !wasLostInTheTest() ? reported : worker.failure();
   }
 
   /** With the host's facts, and without the log, which only {@link #toSide} takes. */

@@ -116,6 +116,27 @@ class SupervisorTest {
   }
 
   @Test
+  void aCrashWhileClosingAfterAStopDoesNotHideTheStall() {
+    List<Frame.FromWorker> answer =
+        List.of(
+            new Frame.Ended(Failure.of(Kind.STOPPED, "stopped"), null, null, Map.of()),
+            new Frame.WorkerLost(Failure.exited(Kind.CRASHED, "exited", 139)));
+    WorkerPool.WorkerFactory crashing =
+        (rank, env) ->
+            new Participant(
+                rank,
+                "host" + rank,
+                WorkerHandle.local(
+                    new ScriptedChannel(clock, tick -> null, FakeWorker.ready())
+                        .answering(frame -> frame instanceof Frame.Stop ? answer : List.of())));
+
+    CaseResult result = run(supervisor(1, crashing), FakeCases.of(2));
+
+    assertThat(result.status()).isEqualTo(Status.FAILED);
+    assertThat(result.findings()).extracting(Finding::id).containsExactly("transfer.stalled");
+  }
+
+  @Test
   void aWorkerThatWasStoppedGetsNoMoreAddresses() {
     List<Frame.ToWorker> received = new ArrayList<>();
     List<Frame.FromWorker> tooLate =
