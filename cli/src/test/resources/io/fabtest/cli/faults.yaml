@@ -69,7 +69,7 @@
   onHost: ip -4 address flush dev $nic; ip address add $me/32 dev $nic
   # An open RoCE connection needs no route, so it goes on carrying data. Nor does a verbs client,
   # which is bound to its interface, on which IPv4 then takes the peer to be.
-  harmless: &needs-no-route verbs.* MID_RUN|verbs client BEFORE
+  harmless: &needs-no-route verbs.* (MID_RUN|client BEFORE)
   when: before
   causes: [net.no-route]
   blames: the-host
