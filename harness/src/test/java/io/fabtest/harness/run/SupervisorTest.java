@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,17 @@ class SupervisorTest {
         loop,
         new WorkerPool(loop, timeoutSeconds, factory),
         new CaseRunner(loop, timeoutSeconds, Case::name));
+  }
+
+  /** Workers that do nothing but answer the supervisor's frames. */
+  private WorkerPool.WorkerFactory answering(
+      Function<Frame.ToWorker, List<Frame.FromWorker>> answers) {
+    return (rank, env) ->
+        new Participant(
+            rank,
+            "host" + rank,
+            WorkerHandle.local(
+                new ScriptedChannel(clock, tick -> null, FakeWorker.ready()).answering(answers)));
   }
 
   private static CaseResult run(Supervisor supervisor, Case planned) {
@@ -122,13 +134,7 @@ class SupervisorTest {
             new Frame.Ended(Failure.of(Kind.STOPPED, "stopped"), null, null, Map.of()),
             new Frame.WorkerLost(Failure.exited(Kind.CRASHED, "exited", 139)));
     WorkerPool.WorkerFactory crashing =
-        (rank, env) ->
-            new Participant(
-                rank,
-                "host" + rank,
-                WorkerHandle.local(
-                    new ScriptedChannel(clock, tick -> null, FakeWorker.ready())
-                        .answering(frame -> frame instanceof Frame.Stop ? answer : List.of())));
+        answering(frame -> frame instanceof Frame.Stop ? answer : List.of());
 
     CaseResult result = run(supervisor(1, crashing), FakeCases.of(2));
 
@@ -146,17 +152,11 @@ class SupervisorTest {
             new Frame.Ended(Failure.of(Kind.STOPPED, "stopped"), null, null, Map.of()),
             new Frame.Idle());
     WorkerPool.WorkerFactory slowToSetUp =
-        (rank, env) ->
-            new Participant(
-                rank,
-                "host" + rank,
-                WorkerHandle.local(
-                    new ScriptedChannel(clock, tick -> null, FakeWorker.ready())
-                        .answering(
-                            frame -> {
-                              received.add(frame);
-                              return frame instanceof Frame.Stop ? tooLate : List.of();
-                            })));
+        answering(
+            frame -> {
+              received.add(frame);
+              return frame instanceof Frame.Stop ? tooLate : List.of();
+            });
 
     run(supervisor(1, slowToSetUp), FakeCases.of(3));
 
