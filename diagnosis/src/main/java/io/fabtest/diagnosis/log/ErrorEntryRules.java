@@ -23,7 +23,11 @@ final class ErrorEntryRules {
       "[:= ]+(?:" + KeywordMatch.NUMBER + "|[^(),:]{1,100}\\(" + KeywordMatch.NUMBER + "\\))";
 
   private static final Pattern ERR = Pattern.compile("(?:err|error)" + CODE);
-  private static final Pattern PROV_ERRNO = Pattern.compile("(?:no|or)?" + CODE);
+
+  /** A line that was pasted in part may end with "Unknown error -28", before the "(-28)". */
+  private static final Pattern PROV_ERRNO =
+      Pattern.compile("(?:no|or)?(?:" + CODE + "|[:= ]+unknown error " + KeywordMatch.NUMBER + ")");
+
   private static final Pattern LEADING = Pattern.compile("[:= ]*" + KeywordMatch.NUMBER);
   private static final Pattern EFA_STATUS = Pattern.compile("error: " + KeywordMatch.NUMBER);
 
@@ -94,9 +98,13 @@ final class ErrorEntryRules {
     return match.has(STATUS_TEXTS);
   }
 
-  /** Some releases of fabtests print "eq_readerr (Provider errno: -8) : text", without err. */
+  /**
+   * Some releases of fabtests print "eq_readerr (Provider errno: -8) : text", without err. And a
+   * pasted line may lack its start, but only a reject is an unknown error with a negative number.
+   */
   private static @Nullable LogEvent provErrnoAlone(KeywordMatch match, int provErrno) {
-    if (match.has("eq_readerr")) {
+    boolean reject = provErrno < 0 && match.has("unknown error") && !match.has("cq_");
+    if (match.has("eq_readerr") || reject) {
       int err = provErrno < 0 ? Errno.ECONNREFUSED.number() : provErrno;
       return LogEvent.of(
           Decoder.eq(provErrno < 0 ? "verbs" : "", err, Math.min(provErrno, 0), null));
