@@ -23,8 +23,8 @@ final class Variables {
     String value = System.getenv(name);
     if (value == null) {
       throw new UsageException(
-          "the variable %s is not set here. Export it, or give it as %s=VALUE"
-              .formatted(name, name));
+          "the variable %s is not set here. Export it, or add its value to the flag"
+              .formatted(name));
     }
     return value;
   }
