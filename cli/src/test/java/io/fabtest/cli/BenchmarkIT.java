@@ -134,6 +134,7 @@ class BenchmarkIT {
         "rdm_pingpong"
       })
   void aTimedLoopAllocatesNothing(String test) {
+    Lab.onlyInFull();
     Skip.unless(Runtime.getRuntime().availableProcessors() > 1, "long benchmarks need two cores");
 
     assertThat(run(test + " -p shm -S 8 -I " + FaultyBenchmarks.OBJECTS).findings()).isEmpty();

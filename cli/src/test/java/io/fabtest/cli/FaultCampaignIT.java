@@ -42,7 +42,7 @@ class FaultCampaignIT {
   @Tag("lab")
   @Timeout(value = 3, unit = TimeUnit.HOURS)
   void onRxmOverVerbs() throws IOException {
-    campaign("verbs;ofi_rxm", 1);
+    campaign("verbs;ofi_rxm", 0);
   }
 
   @Test

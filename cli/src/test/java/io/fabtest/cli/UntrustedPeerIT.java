@@ -67,6 +67,7 @@ class UntrustedPeerIT {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void risingHeartbeatsAloneDoNotKeepTheServerWaiting(boolean claimsToBeReady) throws IOException {
+    Lab.onlyInFull();
     int port = Fabtest.freePort();
     HostFacts facts = new HostFacts("peer", "6.1", null, List.of());
     try (Running server = listening(port);
