@@ -116,7 +116,7 @@ public final class CaseAnalyzer {
     }
     new LinkEvents(sides, evidence.networks(), findings).analyze(failed);
     if (findings.firstError().isEmpty()) {
-      new PacketLoss(evidence).analyze(findings);
+      new PacketLoss(evidence).analyze(findings, failed);
     }
     if (!failed) {
       MtuDifference.between(sides.all()).ifPresent(findings::put);

@@ -65,7 +65,7 @@ public final class PacketLoss {
   }
 
   /** Warns only in a case with no error, since a failure makes senders resend too. */
-  void analyze(FindingSet findings) {
+  void analyze(FindingSet findings, boolean failed) {
     Optional<Probe> probe =
         evidence.probes().stream().filter(each -> each.kind() == Probe.Kind.ROUND_TRIPS).findAny();
     boolean confirmed =
@@ -91,10 +91,8 @@ public final class PacketLoss {
           host == null ? "Nothing points to either host, so the fault may lie between them." : "");
       draft.means(confirmed ? "The path loses packets even with no load." : "");
     }
-    // Retransmissions also raise TCP's round-trip time, and a case that did not finish gets no
-    // probe.
-    boolean finished = sides.all().stream().allMatch(side -> side.failure() == null);
-    if (total(sides.all(), CONGESTION) > 0 || (needsProbe() && queued && !warns && finished)) {
+    // Retransmissions also raise TCP's round-trip time, and a failed case gets no probe.
+    if (total(sides.all(), CONGESTION) > 0 || (needsProbe() && queued && !warns && !failed)) {
       Draft draft = findings.about(null, FindingId.NET_CONGESTION, Severity.NOTE);
       addCounters(warns ? draft : describe(draft, probe), CONGESTION);
     }
